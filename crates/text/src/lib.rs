@@ -1,5 +1,26 @@
 //! Makes text safe to store and to show: without secrets, without control codes, within a budget.
 
 mod fit;
+mod secrets;
+
+use std::fmt::Write;
+
+use sha2::{Digest, Sha256};
 
 pub use fit::{clip, clip_middle, code_span, count, list, one_line, printable, without_bom};
+pub use secrets::{Redacted, has_secret, redact};
+
+/// A name for `content` that is stable across releases and gives nothing of it away.
+pub fn digest(content: impl AsRef<[u8]>) -> String {
+    Sha256::digest(content)[..16].iter().fold(String::new(), |mut hex, byte| {
+        let _ = write!(hex, "{byte:02x}");
+        hex
+    })
+}
+
+/// The one of `valid` that `typed` was most likely meant to be.
+pub fn nearest<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = clip(typed, 100).to_lowercase();
+    let likeness = |word: &str| strsim::jaro_winkler(&typed, &word.to_lowercase());
+    valid.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}

@@ -1,0 +1,64 @@
+//! JSON as the client writes it.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+/// A value whose shape depends on a tool. It stays text until someone asks for a type, so a huge
+/// or deeply nested one costs no more than its bytes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Json(Option<Box<RawValue>>);
+
+impl Json {
+    /// The value as a `T`; see [`tools`](crate::tools). An absent value reads as `{}`.
+    pub fn parse<T: DeserializeOwned>(&self) -> serde_json::Result<T> {
+        serde_json::from_str(self.text())
+    }
+
+    /// The value as the client wrote it.
+    pub fn text(&self) -> &str {
+        self.0.as_deref().map_or("{}", RawValue::get)
+    }
+}
+
+/// Rewrites each lone surrogate escape as `\ufffd`. JavaScript emits one when it cuts a string
+/// inside a character, and Rust's strings cannot hold it.
+pub fn mend_surrogates(json: &mut [u8]) {
+    let unit_at = |json: &[u8], at: usize| {
+        let digits = json.get(at..at + 6)?.strip_prefix(br"\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let escapes = memchr::memmem::Finder::new(br"\u");
+    let mut next = 0;
+    while let Some(at) = escapes.find(&json[next..]).map(|offset| next + offset) {
+        next = at + 2;
+        let is_escaped =
+            json[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+        match unit_at(json, at).filter(|_| !is_escaped) {
+            Some(0xD800..=0xDBFF) if matches!(unit_at(json, at + 6), Some(0xDC00..=0xDFFF)) => {
+                next = at + 12;
+            }
+            Some(0xD800..=0xDFFF) => json[at..at + 6].copy_from_slice(br"\ufffd"),
+            _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_lone_surrogates_are_replaced() {
+        for (json, text) in [
+            (r#""a\ud83d""#, "a\u{fffd}"),
+            (r#""\uDE00\ud83d\ud83d\ude00""#, "\u{fffd}\u{fffd}😀"),
+            (r#""\\ud83d \\\ud83d \u00e9""#, "\\ud83d \\\u{fffd} é"),
+        ] {
+            let mut bytes = json.as_bytes().to_vec();
+            mend_surrogates(&mut bytes);
+            assert_eq!(serde_json::from_slice::<String>(&bytes).unwrap(), text);
+        }
+    }
+}

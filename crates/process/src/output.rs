@@ -1,0 +1,144 @@
+//! Keeps the part of a command's output that explains a failure, in constant memory.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::io::{BufRead, BufReader, Read};
+
+use tenter_text::{clip, clip_middle, printable, redact};
+
+/// Longer lines are taken in pieces.
+const LINE_BYTES: u64 = 4096;
+const KEPT_LINES: usize = 200;
+
+/// Words of a line that says why something failed, and how many lines after it belong to it.
+const CAUSES: (&[&str], u64) = (
+    &[
+        "panicked at",
+        "error:",
+        "error[",
+        "error TS",
+        "Error",
+        "ERROR",
+        "Exception",
+        "assert",
+        "Assert",
+        "--- FAIL",
+    ],
+    4,
+);
+/// Words of a line that says what failed.
+const CASUALTIES: &[&str] = &["FAIL", "Fail", "failed", "not ok", "✕", "✗", "✖", "●", "×"];
+
+type Line = (u64, Vec<u8>);
+
+/// The lines of an output that are worth keeping.
+#[derive(Debug, Default)]
+pub struct Output {
+    lines: u64,
+    causes: Vec<Line>,
+    casualties: Vec<Line>,
+    tail: VecDeque<Line>,
+    in_cause_until: u64,
+}
+
+pub(crate) fn each_line(source: impl Read, mut visit: impl FnMut(&[u8])) {
+    let (mut source, mut line) = (BufReader::with_capacity(64 << 10, source), Vec::new());
+    while source.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line).is_ok_and(|size| size > 0) {
+        visit(line.trim_ascii_end());
+        line.clear();
+    }
+}
+
+impl From<&str> for Output {
+    fn from(text: &str) -> Self {
+        let mut output = Self::default();
+        each_line(text.as_bytes(), |line| output.push(line));
+        output
+    }
+}
+
+impl Output {
+    pub(crate) fn push(&mut self, line: &[u8]) {
+        if line.is_empty() {
+            return;
+        }
+        self.lines += 1;
+        let text = if line.len() < 3 { "".into() } else { String::from_utf8_lossy(line) };
+        let says =
+            |words: &[&str]| words.iter().any(|word| text.contains(word)) && !reports_a_pass(&text);
+        if self.causes.len() < KEPT_LINES && says(CAUSES.0) {
+            self.in_cause_until = self.lines + CAUSES.1;
+        }
+        if self.causes.len() < KEPT_LINES && self.lines <= self.in_cause_until {
+            self.causes.push((self.lines, line.into()));
+        } else if self.casualties.len() < KEPT_LINES && says(CASUALTIES) {
+            self.casualties.push((self.lines, line.into()));
+        }
+        let oldest = if self.tail.len() == KEPT_LINES { self.tail.pop_front() } else { None };
+        let mut buffer = oldest.unwrap_or_default().1;
+        line.clone_into(&mut buffer);
+        self.tail.push_back((self.lines, buffer));
+    }
+
+    /// At most `budget` bytes, redacted and in the original order: the closing lines, then the
+    /// first causes, then what failed, then more of the end. `…` marks each gap.
+    pub fn excerpt(&self, budget: usize) -> String {
+        const GAP: &str = "…\n";
+        let (mut chosen, mut used) = (BTreeMap::new(), 0);
+        let mut choose = |lines: &mut dyn Iterator<Item = &Line>, percent: usize| {
+            for (number, line) in lines {
+                let text =
+                    clip_middle(&redact(&printable(&String::from_utf8_lossy(line))), budget / 5)
+                        .into_owned();
+                let cost = if chosen.contains_key(number) { 0 } else { text.len() + 1 + GAP.len() };
+                if used + cost > budget * percent / 100 {
+                    break;
+                }
+                used += cost;
+                chosen.insert(*number, text);
+            }
+        };
+        choose(&mut self.tail.iter().rev().take(3), 25);
+        choose(&mut self.causes.iter(), 70);
+        choose(&mut self.casualties.iter(), 85);
+        choose(&mut self.tail.iter().rev(), 100);
+
+        let (mut excerpt, mut previous) = (String::new(), 0);
+        for (number, text) in chosen {
+            excerpt.extend([if number > previous + 1 { GAP } else { "" }, &text, "\n"]);
+            previous = number;
+        }
+        // Once more, for a key that spans lines.
+        clip(redact(&excerpt).trim_end(), budget).into_owned()
+    }
+}
+
+/// A passing test may have "error" in its name.
+fn reports_a_pass(line: &str) -> bool {
+    line.ends_with(" ok")
+        || line.contains("PASS")
+        || ["ok ", "✓", "✔", "=== RUN"].iter().any(|mark| line.trim_start().starts_with(mark))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_output_is_kept_whole() {
+        assert_eq!(Output::from("one\r\n\n\x1b[31mtwo\x1b[0m\n").excerpt(100), "one\ntwo");
+    }
+
+    #[test]
+    fn the_cause_is_found_in_the_middle_of_a_long_output() {
+        let passes = "test parse::Error_paths ... ok\n".repeat(5000);
+        let names = "test other ... FAILED\n".repeat(300);
+        let cause =
+            "thread 'adds' panicked at src/lib.rs:9:5:\nassertion failed\n  left: 3\n right: 4";
+        let text = format!("{passes}{names}{cause}\n{passes}test result: FAILED. 301 failed\n");
+        let excerpt = Output::from(text.as_str()).excerpt(1500);
+        assert!(
+            excerpt.len() <= 1500 && excerpt.contains(cause) && excerpt.ends_with("301 failed"),
+            "{excerpt}"
+        );
+    }
+}

@@ -1,0 +1,62 @@
+//! Owner-only files and their locks.
+
+use std::fs::{DirBuilder, File, OpenOptions};
+use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use anyhow::{Context, Result, bail};
+use fs2::FileExt;
+
+/// Long enough for hundreds of hooks to take turns, short enough not to hold up a conversation.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Opens `path` for writing, creating it and its folders if need be.
+pub(crate) fn create(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    let mut folders = DirBuilder::new();
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
+        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+    }
+    match (options.create(true).open(path), path.parent()) {
+        (Err(error), Some(parent)) if error.kind() == io::ErrorKind::NotFound => {
+            folders.recursive(true).create(parent)?;
+            options.open(path)
+        }
+        (opened, _) => opened,
+    }
+}
+
+/// An exclusive lock, held until it is dropped or its process dies.
+#[derive(Debug)]
+pub struct Lock {
+    _file: File,
+}
+
+impl Lock {
+    /// Takes the lock at `path`, or gives `None` if it stays held for `patience`.
+    pub(crate) fn attempt(path: &Path, patience: Duration) -> Result<Option<Self>> {
+        let context = || format!("cannot lock {}", path.display());
+        let file = create(path, File::options().write(true)).with_context(context)?;
+        let (start, mut pause) = (Instant::now(), Duration::from_micros(200));
+        loop {
+            match file.try_lock_exclusive() {
+                Ok(()) => return Ok(Some(Self { _file: file })),
+                Err(error) if error.kind() != fs2::lock_contended_error().kind() => {
+                    return Err(error).with_context(context);
+                }
+                Err(_) if start.elapsed() >= patience => return Ok(None),
+                Err(_) => thread::sleep(pause),
+            }
+            pause = (pause * 2).min(Duration::from_millis(10));
+        }
+    }
+
+    pub(crate) fn take(path: &Path, patience: Duration) -> Result<Self> {
+        match Self::attempt(path, patience)? {
+            Some(lock) => Ok(lock),
+            None => bail!("another process holds the lock {}", path.display()),
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Records: small JSON files that are replaced whole, under a lock.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Store;
+use crate::files::{self, Lock};
+
+/// The version of everything that this release stores.
+pub const FORMAT: u32 = 1;
+
+/// A value with a file of its own in a [`Folder`]. Until first written, it is the default.
+pub trait Record: Serialize + DeserializeOwned + Default {
+    /// The file's stem.
+    const NAME: &'static str;
+    /// Whether users wrote it, so that it is worth waiting for the disk.
+    const PRECIOUS: bool = false;
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Envelope<T> {
+    pub format: u32,
+    pub data: T,
+}
+
+/// The state of one session or one repository.
+#[derive(Clone, Debug)]
+pub struct Folder<'a> {
+    store: &'a Store,
+    path: PathBuf,
+    patience: Duration,
+}
+
+impl<'a> Folder<'a> {
+    pub(crate) fn new(store: &'a Store, path: PathBuf) -> Self {
+        Self { store, path, patience: files::PATIENCE }
+    }
+
+    /// The same folder, giving up on a held lock after `patience`.
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// For a session's folder, the session id.
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// When anything in it was last written.
+    pub fn modified(&self) -> SystemTime {
+        fs::metadata(&self.path)
+            .and_then(|metadata| metadata.modified())
+            .unwrap_or(SystemTime::UNIX_EPOCH)
+    }
+
+    /// The record as last written. This takes no lock.
+    pub fn read<R: Record>(&self) -> Result<R> {
+        match self.load()? {
+            Ok(record) => Ok(record),
+            // Only the lock's holder may set a file aside: it might have been replaced just now.
+            Err(_) => self.update(|_: &mut R| ()).and_then(|()| Ok(self.load()??)),
+        }
+    }
+
+    /// Applies `change` to the record, so that no concurrent change is lost and a crash leaves
+    /// the old record or the new one.
+    pub fn update<R: Record, T>(&self, change: impl FnOnce(&mut R) -> T) -> Result<T> {
+        let _lock = Lock::take(&self.file(R::NAME, "lock"), self.patience)?;
+        let mut record = self.load()?.or_else(|damage| self.set_aside(&damage))?;
+        let encode = |data: &R| serde_json::to_vec(&Envelope { format: FORMAT, data });
+        let before = encode(&record)?;
+        let result = change(&mut record);
+        let after = encode(&record)?;
+        if after != before {
+            self.replace(R::NAME, &after, R::PRECIOUS)?;
+        }
+        Ok(result)
+    }
+
+    /// Replaces the record without reading it. For what can be worked out again.
+    pub fn write<R: Record>(&self, data: &R) -> Result<()> {
+        let _lock = Lock::take(&self.file(R::NAME, "lock"), self.patience)?;
+        self.replace(R::NAME, &serde_json::to_vec(&Envelope { format: FORMAT, data })?, R::PRECIOUS)
+    }
+
+    /// Deletes the record.
+    pub fn remove<R: Record>(&self) -> Result<()> {
+        let path = self.file(R::NAME, "json");
+        if path.exists() {
+            let _lock = Lock::take(&self.file(R::NAME, "lock"), self.patience)?;
+            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+        Ok(())
+    }
+
+    /// Raises a flag for good, which needs neither a lock nor room for data.
+    pub fn raise(&self, flag: &str) -> Result<()> {
+        let path = self.file(flag, "flag");
+        files::create(&path, File::options().write(true))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(())
+    }
+
+    /// Whether the flag has been raised.
+    pub fn is_raised(&self, flag: &str) -> bool {
+        self.file(flag, "flag").exists()
+    }
+
+    /// Takes the lock called `name`, or gives `None` if it stays held for `patience`.
+    pub fn lock(&self, name: &str, patience: Duration) -> Result<Option<Lock>> {
+        Lock::attempt(&self.file(name, "lock"), patience)
+    }
+
+    fn file(&self, stem: &str, extension: &str) -> PathBuf {
+        self.path.join(format!("{stem}.{extension}"))
+    }
+
+    /// The inner error is damage.
+    fn load<R: Record>(&self) -> Result<serde_json::Result<R>> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+
+        let path = self.file(R::NAME, "json");
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Ok(R::default())),
+            read => read.with_context(|| format!("cannot read {}", path.display()))?,
+        };
+        let parsed = serde_json::from_slice::<Envelope<R>>(&bytes);
+        let format = match &parsed {
+            Ok(envelope) => envelope.format,
+            Err(_) => {
+                serde_json::from_slice(&bytes).map_or(FORMAT, |version: Version| version.format)
+            }
+        };
+        ensure!(
+            format <= FORMAT,
+            "{} is from a newer Tenter (format {format}); update Tenter",
+            path.display()
+        );
+        Ok(parsed.map(|envelope| envelope.data))
+    }
+
+    fn set_aside<R: Record>(&self, damage: &serde_json::Error) -> Result<R> {
+        let path = self.file(R::NAME, "json");
+        let free = (1..u32::MAX)
+            .map(|n| self.file(R::NAME, &format!("{n}.damaged")))
+            .find(|aside| !aside.exists());
+        let aside = free.context("no free name")?;
+        fs::rename(&path, &aside)
+            .with_context(|| format!("cannot set the damaged {} aside", path.display()))?;
+        self.store.notices.borrow_mut().push(format!(
+            "{}.json was damaged (line {}, column {}) and has been set aside as {}; Tenter goes on without it.",
+            R::NAME,
+            damage.line(),
+            damage.column(),
+            aside.display()
+        ));
+        Ok(R::default())
+    }
+
+    /// The caller holds the record's lock, so one name for the draft is enough and a crash
+    /// leaves no growing litter.
+    fn replace(&self, name: &str, bytes: &[u8], wait_for_disk: bool) -> Result<()> {
+        let (draft, path) = (self.file(name, "draft"), self.file(name, "json"));
+        let write = || {
+            let mut file = files::create(&draft, File::options().write(true).truncate(true))?;
+            file.write_all(bytes)?;
+            if wait_for_disk {
+                file.sync_all()?;
+            }
+            fs::rename(&draft, &path)
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))
+    }
+}
