@@ -1,0 +1,15 @@
+//! Lengths of time as people write them.
+
+use std::time::Duration;
+
+/// Text that is not a length of time above zero.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("give a time above zero with its unit, such as 2h, 90m or 1h30m")]
+pub struct BadDuration;
+
+/// Reads `2h`, `90m` or `1h30m`. Zero and a number without a unit are errors.
+pub fn parse_duration(text: &str) -> Result<Duration, BadDuration> {
+    // To humantime `90M` is ninety months, which nobody means.
+    let parsed = humantime::parse_duration(&text.trim().to_ascii_lowercase());
+    parsed.ok().filter(|duration| !duration.is_zero()).ok_or(BadDuration)
+}
