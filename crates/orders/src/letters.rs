@@ -26,7 +26,10 @@ pub fn is_blank(character: char) -> bool {
 /// What follows `prefix` in `text`, however either is typed.
 pub fn strip_folded<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
     let mut rest = text.chars();
-    prefix.chars().all(|wanted| rest.next().map(fold) == Some(fold(wanted))).then_some(rest.as_str())
+    prefix
+        .chars()
+        .all(|wanted| rest.next().map(fold) == Some(fold(wanted)))
+        .then_some(rest.as_str())
 }
 
 /// Korean, Japanese or Chinese script, where a word needs no space to end.

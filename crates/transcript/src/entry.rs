@@ -1,0 +1,78 @@
+//! What a transcript says, in Tenter's terms.
+
+use std::path::Path;
+
+use chrono::{DateTime, Utc};
+
+/// A part of the transcript to read. Rows on other topics are not even parsed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    /// [`Entry::Prompt`].
+    Prompts,
+    /// [`Entry::Called`].
+    Calls,
+    /// [`Entry::Edited`].
+    Edits,
+    /// [`Entry::Ran`].
+    Commands,
+    /// [`Entry::Reply`] and [`Entry::Compacted`].
+    Usage,
+    /// [`Entry::Queued`] and [`Entry::Withdrawn`].
+    Queue,
+}
+
+/// One thing that happened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry<'a> {
+    /// A prompt that the client attributes to the user. A slash command reads as typed.
+    Prompt {
+        /// The words.
+        text: &'a str,
+        /// When.
+        at: Option<DateTime<Utc>>,
+    },
+    /// Claude called a tool.
+    Called,
+    /// Write, Edit or `NotebookEdit` changed this file.
+    Edited(&'a Path),
+    /// A Bash call ended.
+    Ran {
+        /// The command line.
+        command: &'a str,
+        /// Where it began.
+        cwd: Option<&'a Path>,
+        /// How it ended.
+        outcome: Outcome,
+    },
+    /// A block of one of Claude's replies.
+    Reply {
+        /// The same for all blocks of a reply.
+        id: &'a str,
+        /// All that the model read and wrote for it, cached tokens included.
+        tokens: u64,
+    },
+    /// The conversation was summarised.
+    Compacted,
+    /// The user sent something that waits for the turn to end.
+    Queued {
+        /// The words.
+        text: &'a str,
+        /// When.
+        at: Option<DateTime<Utc>>,
+    },
+    /// This left the queue without starting a turn.
+    Withdrawn(&'a str),
+}
+
+/// How a Bash call ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// With exit code 0.
+    Succeeded,
+    /// With an error.
+    Failed,
+    /// It was not allowed to run.
+    Refused,
+    /// It went to the background, was interrupted, or had its exit code excused.
+    Unclear,
+}

@@ -1,0 +1,152 @@
+//! The fields of a transcript row that Tenter reads, under the client's names.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use chrono::{DateTime, Utc};
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Row<'a> {
+    #[serde(rename = "type")]
+    pub kind: &'a str,
+    pub subtype: Option<&'a str>,
+    timestamp: Option<&'a str>,
+    #[serde(borrow)]
+    pub cwd: Cow<'a, str>,
+    pub message: Message<'a>,
+    pub tool_use_result: Option<&'a RawValue>,
+    pub tool_denial_kind: Option<&'a str>,
+    pub operation: Option<&'a str>,
+    pub content: Content<'a>,
+    attachment: Attachment<'a>,
+    is_meta: bool,
+    is_compact_summary: bool,
+    origin: Option<Origin<'a>>,
+    prompt_source: Option<&'a str>,
+    #[serde(rename = "rowSource")]
+    source: Option<&'a str>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Message<'a> {
+    pub id: &'a str,
+    pub content: Content<'a>,
+    pub usage: Usage,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+#[expect(clippy::struct_field_names, reason = "the API's names")]
+pub(crate) struct Usage {
+    input_tokens: Option<u64>,
+    cache_creation_input_tokens: Option<u64>,
+    cache_read_input_tokens: Option<u64>,
+    output_tokens: Option<u64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Attachment<'a> {
+    #[serde(rename = "type")]
+    kind: &'a str,
+    prompt: Content<'a>,
+    command_mode: Option<&'a str>,
+    is_meta: bool,
+    origin: Option<Origin<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Origin<'a> {
+    kind: &'a str,
+}
+
+/// Blocks, or a string that stands for one block of text.
+#[derive(Default)]
+pub(crate) struct Content<'a>(pub Vec<Block<'a>>);
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Block<'a> {
+    #[serde(rename = "type")]
+    pub kind: &'a str,
+    #[serde(borrow)]
+    text: Cow<'a, str>,
+    #[serde(alias = "tool_use_id")]
+    pub id: &'a str,
+    pub name: &'a str,
+    pub input: Option<&'a RawValue>,
+    pub is_error: Option<bool>,
+}
+
+impl Row<'_> {
+    pub fn time(&self) -> Option<DateTime<Utc>> {
+        self.timestamp?.parse().ok()
+    }
+
+    /// What the user typed, before or during a turn.
+    pub fn prompt(&self) -> Option<String> {
+        let is_human =
+            |origin: &Option<Origin>| origin.as_ref().is_none_or(|origin| origin.kind == "human");
+        let Attachment { kind, prompt, command_mode, is_meta, origin } = &self.attachment;
+        if *kind == "queued_command" {
+            let is_typed =
+                !is_meta && is_human(origin) && command_mode.is_none_or(|mode| mode == "prompt");
+            return is_typed.then(|| prompt.text());
+        }
+        let is_clients = self.is_meta
+            || self.is_compact_summary
+            || self.prompt_source == Some("system")
+            || self.source == Some("harness");
+        (self.kind == "user" && !is_clients && is_human(&self.origin))
+            .then(|| self.message.content.text())
+    }
+}
+
+impl Usage {
+    pub fn total(&self) -> u64 {
+        let parts = [
+            self.input_tokens,
+            self.cache_creation_input_tokens,
+            self.cache_read_input_tokens,
+            self.output_tokens,
+        ];
+        parts.into_iter().flatten().fold(0, u64::saturating_add)
+    }
+}
+
+impl Content<'_> {
+    pub fn text(&self) -> String {
+        let texts = self.0.iter().filter(|block| block.kind == "text").map(|block| &*block.text);
+        texts.collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// By hand, because an untagged enum would copy every block first.
+impl<'de: 'a, 'a> Deserialize<'de> for Content<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct TextOrBlocks;
+
+        impl<'de> Visitor<'de> for TextOrBlocks {
+            type Value = Vec<Block<'de>>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("text or blocks")
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+                Ok(vec![Block { kind: "text", text: text.to_owned().into(), ..Block::default() }])
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, blocks: A) -> Result<Self::Value, A::Error> {
+                Vec::deserialize(serde::de::value::SeqAccessDeserializer::new(blocks))
+            }
+        }
+
+        deserializer.deserialize_any(TextOrBlocks).map(Content)
+    }
+}

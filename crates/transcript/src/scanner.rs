@@ -1,0 +1,174 @@
+//! Turns rows into entries, pairing each tool call with its result.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use hook_contract::mend_surrogates;
+use hook_contract::tools::{Bash, BashResult, FileChange};
+use memchr::memmem::Finder;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+
+use crate::row::{Block, Row};
+use crate::{Entry, Outcome, Topic};
+
+/// More calls than one reply can hold. Older ones will never get their result.
+const MAX_OPEN_CALLS: usize = 64;
+
+struct OpenCall {
+    id: String,
+    offset: u64,
+    action: Action,
+}
+
+enum Action {
+    Edit(PathBuf),
+    Run(Bash, Option<PathBuf>),
+}
+
+pub(crate) struct Scanner<'a> {
+    topics: &'a [Topic],
+    /// A row without any of these is on none of the topics. A word with both its quotes cannot
+    /// occur inside a JSON string.
+    marks: Vec<Finder<'static>>,
+    result_mark: Finder<'static>,
+    open_calls: VecDeque<OpenCall>,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(topics: &'a [Topic]) -> Self {
+        let marks = topics.iter().flat_map(|topic| match topic {
+            Topic::Prompts => &[r#""user""#, r#""queued_command""#][..],
+            Topic::Calls => &[r#""tool_use""#],
+            Topic::Edits => &[r#""file_path""#, r#""notebook_path""#],
+            Topic::Commands => &[r#""Bash""#],
+            Topic::Usage => &[r#""usage""#, r#""compact_boundary""#],
+            Topic::Queue => &[r#""queue-operation""#],
+        });
+        let (marks, result_mark) =
+            (marks.map(Finder::new).collect(), Finder::new(r#""tool_use_id""#));
+        Self { topics, marks, result_mark, open_calls: VecDeque::new() }
+    }
+
+    /// The offset of the first call at or after `floor` that has no result yet.
+    pub fn oldest_open_call(&self, floor: u64) -> Option<u64> {
+        self.open_calls.iter().map(|call| call.offset).find(|&offset| offset >= floor)
+    }
+
+    pub fn read(&mut self, offset: u64, line: &mut [u8], visit: &mut impl FnMut(Entry)) {
+        let is_wanted = match self.result_mark.find(line) {
+            Some(_) => !self.open_calls.is_empty(),
+            None => self.marks.iter().any(|mark| mark.find(line).is_some()),
+        };
+        if !is_wanted {
+            return;
+        }
+        mend_surrogates(line);
+        let Some(row) =
+            str::from_utf8(line).ok().and_then(|line| serde_json::from_str::<Row>(line).ok())
+        else {
+            return;
+        };
+        for block in &row.message.content.0 {
+            match (row.kind, block.kind) {
+                ("assistant", "tool_use") => self.call(offset, &row, block, visit),
+                ("user", "tool_result") => self.result(&row, block, visit),
+                _ => {}
+            }
+        }
+        match (row.kind, row.operation.or(row.subtype)) {
+            ("user" | "attachment", _) if self.wants(Topic::Prompts) => {
+                if let Some(text) = row.prompt().and_then(as_typed) {
+                    visit(Entry::Prompt { text: &text, at: row.time() });
+                }
+            }
+            // The client writes API errors as replies without tokens.
+            ("assistant", _) if self.wants(Topic::Usage) && row.message.usage.total() > 0 => {
+                visit(Entry::Reply { id: row.message.id, tokens: row.message.usage.total() });
+            }
+            ("system", Some("compact_boundary")) if self.wants(Topic::Usage) => {
+                visit(Entry::Compacted);
+            }
+            ("queue-operation", Some(operation)) if self.wants(Topic::Queue) => {
+                let text = &row.content.text();
+                visit(if operation == "enqueue" {
+                    Entry::Queued { text, at: row.time() }
+                } else {
+                    Entry::Withdrawn(text)
+                });
+            }
+            _ => {}
+        }
+    }
+
+    fn wants(&self, topic: Topic) -> bool {
+        self.topics.contains(&topic)
+    }
+
+    fn call(&mut self, offset: u64, row: &Row, call: &Block, visit: &mut impl FnMut(Entry)) {
+        if self.wants(Topic::Calls) {
+            visit(Entry::Called);
+        }
+        let action = match call.name {
+            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" if self.wants(Topic::Edits) => {
+                parse(call.input).map(|change: FileChange| Action::Edit(change.file_path))
+            }
+            "Bash" if self.wants(Topic::Commands) => {
+                let cwd = (!row.cwd.is_empty()).then(|| PathBuf::from(&*row.cwd));
+                parse(call.input).map(|bash| Action::Run(bash, cwd))
+            }
+            _ => None,
+        };
+        self.open_calls.extend(action.map(|action| OpenCall {
+            id: call.id.into(),
+            offset,
+            action,
+        }));
+        if self.open_calls.len() > MAX_OPEN_CALLS {
+            self.open_calls.pop_front();
+        }
+    }
+
+    fn result(&mut self, row: &Row, result: &Block, visit: &mut impl FnMut(Entry)) {
+        let index = self.open_calls.iter().position(|call| call.id == result.id);
+        let failed = result.is_error == Some(true);
+        match index.and_then(|index| self.open_calls.remove(index)).map(|call| call.action) {
+            Some(Action::Edit(file)) if !failed => visit(Entry::Edited(&file)),
+            Some(Action::Run(bash, cwd)) => {
+                let ended_well = || {
+                    parse(row.tool_use_result).is_none_or(|end: BashResult| end.exited_with_zero())
+                };
+                let outcome = match row.tool_denial_kind {
+                    Some(_) => Outcome::Refused,
+                    None if failed => Outcome::Failed,
+                    None if !bash.run_in_background && ended_well() => Outcome::Succeeded,
+                    None => Outcome::Unclear,
+                };
+                visit(Entry::Ran { command: &bash.command, cwd: cwd.as_deref(), outcome });
+            }
+            _ => {}
+        }
+    }
+}
+
+fn parse<T: DeserializeOwned>(json: Option<&RawValue>) -> Option<T> {
+    serde_json::from_str(json?.get()).ok()
+}
+
+/// Undoes the client's markup for a slash command, and drops what it says for itself.
+fn as_typed(text: String) -> Option<String> {
+    let inside = |tag: &str| {
+        Some(text.split_once(&format!("<{tag}>"))?.1.rsplit_once(&format!("</{tag}>"))?.0)
+    };
+    if text.starts_with("<command-") {
+        // Only commands that reach the model begin with their message.
+        let name = inside("command-name").filter(|_| text.starts_with("<command-message>"))?;
+        return Some(
+            format!("{name} {}", inside("command-args").unwrap_or_default()).trim_end().into(),
+        );
+    }
+    let is_clients = ["<local-command-", "<bash-", "[Request interrupted"]
+        .iter()
+        .any(|mark| text.starts_with(mark));
+    (!is_clients && !text.trim().is_empty()).then_some(text)
+}
