@@ -1,0 +1,102 @@
+//! Sorts arguments into flags and operands as `getopt` does, to ask what a command will do.
+
+use crate::Word;
+
+/// Whether `word` is one of the blank-separated `words`.
+pub fn listed(words: &str, word: &str) -> bool {
+    words.split_ascii_whitespace().any(|candidate| candidate == word)
+}
+
+/// Arguments with `-rf` taken apart and the values of flags set aside.
+#[derive(Debug, Default)]
+pub struct Arguments<'a> {
+    flags: Vec<(String, Option<Word>)>,
+    /// What is neither a flag nor a flag's value.
+    pub operands: Vec<&'a Word>,
+    /// How many operands came before `--`, if there is one.
+    pub separator: Option<usize>,
+}
+
+impl<'a> Arguments<'a> {
+    /// Reads flags from anywhere before `--`. Those listed in `valued` take a value.
+    pub fn parse(mut words: &'a [Word], valued: &str) -> Self {
+        let mut arguments = Self::default();
+        loop {
+            words = arguments.read_flags(words, valued);
+            match words.split_first() {
+                Some((operand, rest)) if arguments.separator.is_none() => {
+                    arguments.operands.push(operand);
+                    words = rest;
+                }
+                _ => break,
+            }
+        }
+        arguments.operands.extend(words);
+        arguments
+    }
+
+    /// Reads the flags before the first operand, and gives the words from there on.
+    pub fn parse_leading(words: &'a [Word], valued: &str) -> (Self, &'a [Word]) {
+        let mut arguments = Self::default();
+        let rest = arguments.read_flags(words, valued);
+        (arguments, rest)
+    }
+
+    fn read_flags(&mut self, mut words: &'a [Word], valued: &str) -> &'a [Word] {
+        while let Some(word) = words.first().filter(|it| it.text.starts_with('-') && it.text != "-")
+        {
+            words = &words[1..];
+            if word.text == "--" {
+                self.separator = Some(self.operands.len());
+                break;
+            }
+            if word.text.starts_with("--") {
+                self.flags.push(match word.text.split_once('=') {
+                    Some((name, value)) => (name.to_owned(), Some(word.with_text(value))),
+                    None if listed(valued, &word.text) => {
+                        (word.text.clone(), words.split_off_first().cloned())
+                    }
+                    None => (word.text.clone(), None),
+                });
+                continue;
+            }
+            for (position, letter) in word.text.char_indices().skip(1).take(64) {
+                let name = format!("-{letter}");
+                let value = match &word.text[position + letter.len_utf8()..] {
+                    _ if !listed(valued, &name) => None,
+                    "" => words.split_off_first().cloned(),
+                    attached => Some(word.with_text(attached)),
+                };
+                let ends_word = value.is_some();
+                self.flags.push((name, value));
+                if ends_word {
+                    break;
+                }
+            }
+        }
+        words
+    }
+
+    /// Whether one of the blank-separated `names` is given. Long ones may be abbreviated.
+    pub fn has(&self, names: &str) -> bool {
+        self.flags.iter().any(|(given, _)| {
+            let may_be_short_for = |name: &str| given.len() > 3 && name.starts_with(given.as_str());
+            names.split_ascii_whitespace().any(|name| name == given || may_be_short_for(name))
+        })
+    }
+
+    /// The flags as they were named, with combined letters taken apart.
+    pub fn flag_names(&self) -> impl Iterator<Item = &str> {
+        self.flags.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The values given to any of the blank-separated `names`.
+    pub fn values(&self, names: &'static str) -> impl Iterator<Item = &Word> {
+        self.flags.iter().filter(|(name, _)| listed(names, name)).flat_map(|(_, value)| value)
+    }
+
+    /// The text of the operand at `position`, or nothing.
+    pub fn operand(&self, position: usize) -> &'a str {
+        self.operands.get(position).map_or("", |word| &word.text)
+    }
+}

@@ -1,0 +1,97 @@
+//! Where shells and other interpreters get the code that they run.
+
+use crate::{Arguments, Command, UNKNOWN, Word, listed};
+
+const SHELLS: &str = "sh bash zsh dash ksh ash mksh fish csh tcsh";
+
+/// The source of an interpreter's code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Code {
+    /// An argument, as with `sh -c`.
+    Text(Word),
+    /// The file that an argument names.
+    File(Word),
+    /// Standard input.
+    Input,
+}
+
+struct Interpreter {
+    names: &'static str,
+    /// Flags whose value is the code.
+    inline: &'static str,
+    /// All flags that take a value.
+    valued: &'static str,
+}
+
+const INTERPRETERS: &[Interpreter] = &[
+    Interpreter { names: "python pypy", inline: "-c -m", valued: "-c -m -W -X" },
+    Interpreter { names: "perl ruby lua", inline: "-e -E", valued: "-e -E -I -M -r" },
+    Interpreter { names: "php", inline: "-r", valued: "-r -d" },
+    Interpreter { names: "source .", inline: "", valued: "" },
+    Interpreter { names: "pwsh powershell", inline: "-c", valued: "-c" },
+    Interpreter {
+        names: "node nodejs",
+        inline: "-e -p --eval --print",
+        valued: "-e -p -r --eval --print --require",
+    },
+];
+
+impl Command {
+    /// Where its code comes from, if it is a shell or another interpreter.
+    pub fn code(&self) -> Option<Code> {
+        let (program, arguments) = (self.program(), &self.arguments[..]);
+        let text = |word: Option<&Word>| word.cloned().map(Code::Text);
+        match program {
+            "eval" => Some(Code::Text(Word::join(arguments))),
+            "trap" => text(Arguments::parse_leading(arguments, "").1.first()),
+            "watch" => {
+                Some(Code::Text(Word::join(Arguments::parse_leading(arguments, "-n --interval").1)))
+            }
+            "su" | "script" => {
+                let flags = Arguments::parse(arguments, "-c --command -s");
+                text(flags.values("-c --command").next()).or(Some(Code::Input))
+            }
+            "sudo" if Arguments::parse(arguments, "-u").has("-s -i") => Some(Code::Input),
+            _ if listed(SHELLS, program) => match self.shell_arguments() {
+                (flags, _) if flags.has("-n --help --version") => None,
+                (flags, operands) if flags.has("-c") => text(operands.first()),
+                (flags, _) if flags.has("-s") => Some(Code::Input),
+                (_, operands) => Some(script_or_input(operands)),
+            },
+            _ => {
+                let unversioned =
+                    program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+                let name = if unversioned.is_empty() { program } else { unversioned };
+                let interpreter = INTERPRETERS.iter().find(|it| listed(it.names, name))?;
+                let (flags, operands) = Arguments::parse_leading(arguments, interpreter.valued);
+                text(flags.values(interpreter.inline).next()).or(Some(script_or_input(operands)))
+            }
+        }
+    }
+
+    fn shell_arguments(&self) -> (Arguments<'_>, &[Word]) {
+        Arguments::parse_leading(&self.arguments, "-o -O --rcfile --init-file")
+    }
+
+    /// The Bash code that it runs and the parameters for that, if any of the code is known.
+    pub(crate) fn shell_text(&self, input: &Word) -> Option<(String, Vec<Word>)> {
+        let is_shell = listed(SHELLS, self.program());
+        if !is_shell && !listed("eval trap watch su script sudo source .", self.program()) {
+            return None;
+        }
+        let (text, parameters) = match self.code()? {
+            Code::Text(word) if is_shell => (word.text, self.shell_arguments().1.get(2..)),
+            Code::Text(word) => (word.text, None),
+            Code::Input => (input.text.clone(), None),
+            Code::File(_) => return None,
+        };
+        text.contains(|c| c != UNKNOWN).then(|| (text, parameters.unwrap_or_default().to_vec()))
+    }
+}
+
+fn script_or_input(operands: &[Word]) -> Code {
+    match operands.first() {
+        Some(file) if !listed("- /dev/stdin /dev/fd/0", &file.text) => Code::File(file.clone()),
+        _ => Code::Input,
+    }
+}

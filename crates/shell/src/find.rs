@@ -1,0 +1,69 @@
+//! What `find` finds and runs.
+
+use crate::{Command, Status, UNKNOWN, Word, listed};
+
+const RUNNERS: &str = "-exec -execdir -ok -okdir";
+
+/// Parts of an expression that leave out no file that matters.
+const UNSELECTIVE: &str = "-type -depth -maxdepth -mindepth -xdev -mount -print -print0 -delete -a";
+
+const MOST_PATTERNS: usize = 64;
+
+impl Command {
+    /// Patterns for the paths that this `find` acts on: `start/*` for everything, `start/**/name`
+    /// for a name, and `start/**/` with [`UNKNOWN`] for any other selection.
+    pub fn found(&self) -> Vec<Word> {
+        let options = self.arguments.iter().take_while(|word| listed("-H -L -P", &word.text));
+        let arguments = &self.arguments[options.count()..];
+        let starts = arguments.iter().take_while(|word| !word.text.starts_with(['-', '(', '!']));
+        let (starts, expression) = arguments.split_at(starts.count());
+        let here = [Word::literal(".")];
+        let starts = if starts.is_empty() { &here } else { starts };
+        let selections = selections(expression);
+        let patterns = starts.iter().flat_map(|start| {
+            selections.iter().map(|selection| Word {
+                is_pattern: true,
+                is_computed: true,
+                ..start.with_text(format!("{}/{selection}", start.text))
+            })
+        });
+        patterns.take(MOST_PATTERNS).collect()
+    }
+
+    pub(crate) fn run_by_find(&self) -> Vec<Command> {
+        let clauses = self.arguments.split(|word| word.text == ";" || word.text == "+");
+        let templates = clauses.filter_map(|clause| {
+            Some(&clause[clause.iter().position(|word| listed(RUNNERS, &word.text))? + 1..])
+        });
+        let (child, found) = (self.child(Status::Ignored), self.found());
+        templates.take(MOST_PATTERNS).flat_map(|it| child.for_each(it, "{}", &found)).collect()
+    }
+}
+
+fn selections(expression: &[Word]) -> Vec<String> {
+    let tests = expression.iter().map(|word| word.text.as_str());
+    let tests: Vec<_> = tests.take_while(|test| !listed(RUNNERS, test)).collect();
+    let tests = match tests.windows(2).rposition(|pair| pair == ["-prune", "-o"]) {
+        Some(pruned) => &tests[pruned + 2..],
+        None => &tests[..],
+    };
+    let is_negated = |position: usize| position > 0 && listed("! -not", tests[position - 1]);
+    let names = tests.windows(2).enumerate().filter(|(position, pair)| {
+        listed("-name -iname", pair[0]) && pair[1] != "*" && !is_negated(*position)
+    });
+    let names: Vec<_> = names.map(|(_, pair)| format!("**/{}", pair[1])).collect();
+    let selects = |(position, test): (usize, &&str)| {
+        let selects_links = *test == "l";
+        (test.starts_with('-') || selects_links)
+            && !listed(UNSELECTIVE, test)
+            && !listed("-name -iname -not", test)
+            && !is_negated(position)
+    };
+    if !names.is_empty() {
+        names
+    } else if tests.iter().enumerate().any(selects) {
+        vec![format!("**/{UNKNOWN}")]
+    } else {
+        vec!["*".to_owned()]
+    }
+}

@@ -1,0 +1,56 @@
+//! What the few commands print whose output follows from their arguments.
+
+use std::path::Path;
+
+use crate::walk::Walker;
+use crate::{Arguments, Command, UNKNOWN, Word, escapes};
+
+impl Walker<'_> {
+    /// What the commands from position `first` on would print, given `input`.
+    pub fn output_since(&mut self, first: usize, input: &Word) -> Word {
+        let commands = &self.script.commands;
+        let last = commands[first..].last();
+        let mut output = last.and_then(|it| self.output(it, input)).unwrap_or_else(Word::unknown);
+        output.is_computed = true;
+        output.add_producers(&(first..commands.len()));
+        output.add_producers(&input.producers);
+        if self.spend(output.text.len()) { output } else { Word::unknown() }
+    }
+
+    fn output(&self, command: &Command, input: &Word) -> Option<Word> {
+        let operands = || Arguments::parse_leading(&command.arguments, "").1;
+        let path = |path: Option<&Path>| Some(Word::from_path(path));
+        let everything = || Word { is_pattern: true, ..Word::literal("*") };
+        match command.program() {
+            "echo" => Some(with_line_breaks(&Word::join(operands()))),
+            "printf" => match operands() {
+                [text] => Some(with_line_breaks(text)),
+                [format, rest @ ..] if escapes::decode(&format.text).trim() == "%s" => {
+                    Some(Word::join(rest))
+                }
+                _ => None,
+            },
+            "cat" if operands().is_empty() && command.redirects.is_empty() => Some(input.clone()),
+            "cat" if operands().is_empty() => command.redirected_input(),
+            "pwd" => path(command.folder.as_deref()),
+            "which" | "command" => operands().first().cloned(),
+            "realpath" | "readlink" => path(command.path(operands().first()?).as_deref()),
+            "dirname" => {
+                path(Path::new(&operands().first()?.text).parent().filter(|it| it.has_root()))
+            }
+            "mktemp" => Some(Word::literal(format!("/tmp/{UNKNOWN}"))),
+            "find" => Some(Word::join(&command.found())),
+            "ls" if operands().is_empty() => Some(everything()),
+            "git" if command.words().eq(["git", "ls-files"]) => Some(everything()),
+            "git" if command.words().eq(["git", "rev-parse", "--show-toplevel"]) => {
+                let folder = command.folder.as_deref()?;
+                path(self.start.work_tree.filter(|top| folder.starts_with(top)))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn with_line_breaks(text: &Word) -> Word {
+    text.with_text(text.text.replace("\\n", "\n"))
+}
