@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tenter_project::Project;
-use tenter_state::{Record, Store};
+use tenter_state::{Folder, Record, Store};
 
 use crate::Config;
 
@@ -30,6 +30,11 @@ impl Record for Grant {
 }
 
 impl Trust {
+    /// Whether a repository's state may hold a grant, valid or not.
+    pub fn is_recorded_in(project: &Folder) -> bool {
+        !project.read::<Grant>().is_ok_and(|grant| grant.digest.is_none())
+    }
+
     /// What cannot be read grants nothing.
     pub(crate) fn of(project: &Project, digest: &str, store: &Store) -> Self {
         match store.project(&project.repository).and_then(|folder| folder.read::<Grant>()) {

@@ -5,6 +5,7 @@ mod detect;
 mod dialects;
 mod git;
 mod snapshot;
+mod stamp;
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -15,6 +16,7 @@ use anyhow::{Context, Result, ensure};
 pub use census::Census;
 pub use detect::Detected;
 pub use snapshot::Snapshot;
+pub use stamp::Stamp;
 
 /// The largest configuration, skill or manifest that is read, in bytes.
 pub const MAX_FILE: u64 = 1 << 20;

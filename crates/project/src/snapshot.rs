@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Metadata};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::stamp::{Stamp, hash};
 use crate::{Project, git, slashed};
 
 /// The most files that a project may hold outside git's care.
@@ -16,8 +16,6 @@ const MAX_FILES: usize = 250_000;
 /// Past these, size and time stand in for content.
 const MAX_HASHED_FILE: u64 = 16 << 20;
 const MAX_HASHED_IN_ALL: u64 = 512 << 20;
-/// File times are coarse: a file written this recently may change again and look the same.
-const SETTLING_TIME: Duration = Duration::from_millis(50);
 
 /// What tools write as they run, and projects without a `.gitignore` do not ignore.
 const BY_PRODUCTS: [&str; 9] = [
@@ -75,16 +73,23 @@ impl Snapshot {
         let paths = self.files.keys().chain(earlier.files.keys()).map(String::as_str);
         paths.filter(|path| content(self, path) != content(earlier, path)).collect()
     }
+}
 
+impl Project {
     /// The uncommitted files that were last written at or after `time`.
-    pub fn written_since(&self, project: &Project, time: SystemTime) -> Vec<&str> {
-        let modified = |path: &str| fs::symlink_metadata(project.root.join(path))?.modified();
-        self.files
-            .keys()
-            .map(String::as_str)
-            .filter(|path| modified(path).is_ok_and(|at| at >= time))
-            .collect()
+    pub fn written_since(&self, time: SystemTime) -> Result<Vec<String>> {
+        let modified = |path: &Path| fs::symlink_metadata(self.root.join(path))?.modified();
+        let (_, paths) = uncommitted(&self.root)?;
+        Ok(paths.iter().filter(|path| modified(path).is_ok_and(|at| at >= time)).map(|path| slashed(path)).collect())
     }
+}
+
+/// HEAD and the files that differ from it; where git cannot say, every file.
+fn uncommitted(top: &Path) -> Result<(Option<String>, Vec<PathBuf>)> {
+    Ok(match top.join(".git").exists().then(|| git::status(top)) {
+        Some(Ok(status)) => (status.head, without_by_products(top, status.paths)),
+        _ => (None, walk(top)?),
+    })
 }
 
 struct Camera<'a> {
@@ -97,11 +102,7 @@ struct Camera<'a> {
 impl Camera<'_> {
     /// Takes in the project itself, a submodule or a nested repository, and gives its HEAD.
     fn folder(&mut self, relative: &Path) -> Result<Option<String>> {
-        let top = self.root.join(relative);
-        let (head, paths) = match top.join(".git").exists().then(|| git::status(&top)) {
-            Some(Ok(status)) => (status.head, without_by_products(&top, status.paths)),
-            _ => (None, walk(&top)?),
-        };
+        let (head, paths) = uncommitted(&self.root.join(relative))?;
         for path in paths.iter().map(|path| relative.join(path)) {
             let (name, full) = (slashed(&path), self.root.join(&path));
             let print = match fs::symlink_metadata(&full) {
@@ -118,16 +119,7 @@ impl Camera<'_> {
     }
 
     fn file(&mut self, name: &str, path: &Path, metadata: &Metadata) -> Fingerprint {
-        let (size, modified) = (metadata.len(), metadata.modified().ok());
-        // Unlike the modification time, no program can set the change time back.
-        #[cfg(unix)]
-        let changed = {
-            use std::os::unix::fs::MetadataExt;
-            (metadata.ctime(), metadata.ctime_nsec())
-        };
-        #[cfg(not(unix))]
-        let changed = metadata.created().ok();
-        let stamp = hash((size, modified, changed));
+        let (size, Stamp { value: stamp, is_settled }) = (metadata.len(), Stamp::of(metadata));
         if let Some(&known) = self.previous.files.get(name).filter(|known| known.1 == Some(stamp)) {
             return known;
         }
@@ -135,16 +127,8 @@ impl Camera<'_> {
             return Fingerprint(stamp, Some(stamp));
         }
         self.allowance -= size;
-        let is_settled =
-            modified.and_then(|at| at.elapsed().ok()).is_some_and(|age| age > SETTLING_TIME);
         Fingerprint(fs::read(path).map_or(stamp, hash), is_settled.then_some(stamp))
     }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 fn is_by_product(folder: &Path) -> bool {

@@ -25,6 +25,13 @@ impl Redacted {
         let ends = printable(&clip_middle(text.trim(), budget.saturating_add(32 * 1024)));
         Self(clip_middle(&redact(&ends), budget).into_owned())
     }
+
+    /// Keeps an id or a name distinct from others: one that cannot be kept as it is becomes its digest.
+    pub fn identifier(text: &str) -> Self {
+        Some(Self::new(text, 100))
+            .filter(|kept| **kept == *text)
+            .unwrap_or_else(|| Self(crate::digest(text)))
+    }
 }
 
 impl Deref for Redacted {

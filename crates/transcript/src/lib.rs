@@ -24,6 +24,8 @@ use crate::scanner::Scanner;
 /// A backlog larger than this is not worth a hook's time, except for its last [`RECENT`] bytes.
 const MAX_BACKLOG: u64 = 32 << 20;
 const RECENT: u64 = 1 << 20;
+/// What can be counted well within SessionEnd's 1.5 s.
+const MAX_COUNTED: u64 = 256 << 20;
 
 /// How far a reader has come. Stored, it makes the next scan cost only what is new.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,22 +115,22 @@ impl Transcript {
         Ok(first)
     }
 
-    /// Adds the tokens of the replies after `tally`'s cursor to it.
-    pub fn count_tokens(&self, tally: &mut Tally) -> Result<()> {
+    /// Adds the tokens of the replies after `tally`'s cursor to it, and gives whether that was all
+    /// of them: one call reads at most 256 MiB.
+    pub fn count_tokens(&self, tally: &mut Tally) -> Result<bool> {
         if tally.cursor.seen > self.size {
             *tally = Tally::default();
         }
-        tally.cursor = self.scan(tally.cursor, &[Topic::Usage], |entry| {
+        let Cursor { resume, seen } = tally.cursor;
+let end = self.size.min(resume + MAX_COUNTED);
+tally.cursor = self.scan_range(resume..end, seen, &[Topic::Usage], |entry| {
             if let Entry::Reply { id, tokens } = entry {
                 // A reply takes one row for each of its blocks, and the last has the final count.
                 if id.is_empty() || id != tally.last_id {
                     tally.earlier = tally.tokens();
                     id.clone_into(&mut tally.last_id);
                 }
-                tally.last = tokens;
-            }
-        })?;
-        Ok(())
+                tally.last = tokens; } })?; Ok(end == self.size)
     }
 
     fn scan_range(

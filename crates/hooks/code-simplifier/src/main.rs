@@ -1,0 +1,83 @@
+//! Asks once for a simplifying pass over the source files that Claude changed. Off by default.
+
+use std::collections::BTreeSet;
+use std::process::ExitCode;
+
+use serde::{Deserialize, Serialize};
+use tenter_loops::Loops;
+use tenter_runtime::events::Stop;
+use tenter_runtime::{Context, Reply, Result, hook};
+use tenter_state::Record;
+use tenter_transcript::{Cursor, Entry, Topic, Transcript};
+
+const SOURCE_EXTENSIONS: [&str; 33] = [
+    "c", "cc", "cjs", "cpp", "cs", "dart", "ex", "exs", "go", "h", "hpp", "hs", "java", "js", "jsx", "kt", "lua", "m",
+    "mjs", "ml", "mts", "php", "py", "rb", "rs", "scala", "sh", "svelte", "swift", "ts", "tsx", "vue", "zig",
+];
+const MAX_FILES: usize = 100;
+
+#[derive(Default, Serialize, Deserialize)]
+struct Passes {
+    /// Changes before this have had their pass, or need none.
+    cursor: Cursor,
+    /// The digest of the change that was last asked about.
+    asked_about: String,
+    /// The pass is under way, and its own edits call for no other.
+    is_under_way: bool,
+}
+
+impl Record for Passes {
+    const NAME: &'static str = "simplifier";
+}
+
+fn main() -> ExitCode {
+    hook!().on(ask).run()
+}
+
+fn ask(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
+    let Some((loops, transcript)) = Loops::of(context)?.zip(context.transcript()) else { return Ok(Reply::silent()) };
+    let passes: Passes = loops.0.read()?;
+    // A loop that `persistent-mode` ends at this very stop is live or has this turn, whoever is first.
+    let had_mode = loops.latest()?.is_some_and(|active| active.run.is_live() || active.turn == context.session.prompt_id);
+    if had_mode || (passes.is_under_way && event.stop_hook_active) {
+        loops.0.write(&Passes { cursor: transcript.end(), is_under_way: false, ..passes })?;
+        return Ok(Reply::silent());
+    }
+    if event.stop_hook_active || event.background_tasks.iter().any(|task| task.is_live() && task.is_delegated()) {
+        return Ok(Reply::silent());
+    }
+
+    let (cursor, changed) = changed_sources(context, &transcript, passes.cursor)?;
+    let (mut files, mut content) = (Vec::new(), String::new());
+    for (path, text) in changed.into_iter().filter_map(|path| Some((path.clone(), context.project.read(&path).ok()??))).take(MAX_FILES) {
+        content += &tenter_text::digest(text + &path);
+        files.push(path);
+    }
+    let change = tenter_text::digest(content);
+    let is_new = !files.is_empty() && change != passes.asked_about;
+    loops.0.write(&Passes { cursor, asked_about: if is_new { change } else { passes.asked_about }, is_under_way: is_new })?;
+    if !is_new {
+        return Ok(Reply::silent());
+    }
+    let files = tenter_text::list(&files, 600);
+    context.log(&format!("asked for a pass over {files}"));
+    Ok(Reply::keep_working(format!(
+        "Before you finish, read your changes to {files} once more. Remove duplication, dead code and needless \
+         nesting without changing behaviour, and re-run the tests if you edit. If they are already simple, say so."
+    )))
+}
+
+fn changed_sources(context: &Context, transcript: &Transcript, from: Cursor) -> Result<(Cursor, BTreeSet<String>)> {
+    let (mut files, mut turn_began, mut ran_commands) = (BTreeSet::new(), None, false);
+    let cursor = transcript.scan_recent(from, &[Topic::Prompts, Topic::Edits, Topic::Commands], |entry| match entry {
+        Entry::Prompt { at, .. } => turn_began = turn_began.or(at),
+        Entry::Edited(path) => drop(files.insert(context.project.relative(path))),
+        Entry::Ran { .. } => ran_commands = true,
+        _ => {}
+    })?;
+    if let Some(began) = turn_began.filter(|_| ran_commands) {
+        files.extend(context.project.written_since(began.into())?);
+    }
+    files.retain(|path| path.rsplit_once('.').is_some_and(|(_, extension)| SOURCE_EXTENSIONS.contains(&extension)));
+    Ok((cursor, files))
+}

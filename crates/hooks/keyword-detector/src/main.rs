@@ -1,0 +1,73 @@
+//! Starts, cancels and resumes modes at the user's order.
+
+mod obey;
+
+use std::process::ExitCode;
+
+use tenter_agents::Roster;
+use tenter_checkpoint::Checkpoint;
+use tenter_loops::Loops;
+use tenter_orders::Order;
+use tenter_runtime::events::{PreToolUse, PromptSource, UserPromptExpansion, UserPromptSubmit};
+use tenter_runtime::{Context, Reply, Result, hook, tools};
+use tenter_state::Tick;
+
+use crate::obey::{Response, obey};
+
+fn main() -> ExitCode {
+    hook!().on(prompt).on(expansion).on(scheduling).run()
+}
+
+fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromptSubmit>> {
+    let (mut response, is_users) = respond(context, &event.prompt, event.source, false)?;
+    let Some(Some(session)) = context.attempt(context.state()) else { return Ok(response.into()) };
+    if response.is_empty() {
+        let notice = Loops(session.clone()).update(|active| active.run.prompt(is_users, Tick::now()))?;
+        response = notice.flatten().map_or(response, Response::from);
+    }
+    if let Response::PassOn { claude, .. } = &mut response {
+        claude.extend(context.attempt(Roster::take_reports(&session)).flatten());
+        if is_users && context.transcript().is_none() {
+            context.attempt(Checkpoint::keep_prompt(&session, &event.prompt));
+        }
+    }
+    Ok(response.into())
+}
+
+/// The command's full name is only here: the user may have typed `/ralph`.
+fn expansion(context: &Context, event: &UserPromptExpansion) -> Result<Reply<UserPromptExpansion>> {
+    let prompt = format!("/{} {}", event.command_name, event.command_args);
+    Ok(respond(context, &prompt, PromptSource::Unknown, true)?.0.into())
+}
+
+fn scheduling(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>> {
+    if ["CronCreate", "ScheduleWakeup"].contains(&event.tool_name.as_str()) {
+        let schedule: tools::Schedule = event.tool_input.parse()?;
+        // Unrecorded, the prompt could come back as an order.
+        if let Err(error) = context.record_scheduled([schedule.prompt.as_str()], schedule.durable) {
+            return Ok(Reply::ask(format!("Tenter could not tell this prompt from one of yours later: {error:#}")));
+        }
+    }
+    Ok(Reply::silent())
+}
+
+/// The response to any order in `prompt`, and whether the words are the user's.
+fn respond(context: &Context, prompt: &str, source: PromptSource, is_expansion: bool) -> Result<(Response, bool)> {
+    let reading = tenter_orders::read(prompt, &context.config.triggers());
+    let is_users = context.attempt(context.is_users(prompt, source)).unwrap_or(false);
+    let response = match reading.order {
+        // In doubt over who spoke, a cancel is still honoured: it can only end something.
+        Some(order) if is_users || matches!(order, Order::Cancel { .. }) => obey(context, order, prompt, is_expansion)?,
+        Some(_) => {
+            context.log("ignored an order that the user did not type");
+            Response::tell("Tenter: this prompt was scheduled or relayed, so it gives no order. If you typed it, reword it.")
+        }
+        None => {
+            if reading.is_mention {
+                context.log(&format!("no order: {}", reading.why));
+            }
+            Response::default()
+        }
+    };
+    Ok((response, is_users))
+}

@@ -1,0 +1,86 @@
+//! Keeps Claude working until the loop's check passes.
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use tenter_agents::Roster;
+use tenter_loops::{BashRun, Loops};
+use tenter_modes::Step;
+use tenter_runtime::events::{
+    BackgroundTask, Interrupt, InterruptReason, PostToolUse, PostToolUseFailure, Stop, StopFailure, TaskKind,
+};
+use tenter_runtime::{Context, Reply, Result, hook, tools};
+use tenter_state::Tick;
+use tenter_transcript::Outcome;
+
+fn main() -> ExitCode {
+    hook!().on(stop).on(api_error).on(interrupt).on(bash_returned).on(bash_failed).run()
+}
+
+fn stop(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
+    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else { return Ok(Reply::silent()) };
+    context.attempt(context.record_scheduled(event.session_crons.iter().map(|cron| cron.prompt.as_str()), false));
+    let may_hold_agents = |task: &BackgroundTask| task.is_live() && (task.is_delegated() || task.kind == TaskKind::Teammate);
+    if !event.background_tasks.iter().any(may_hold_agents) {
+        context.attempt(Roster::settle(&loops.0, |_| true));
+    }
+
+    let step = tenter_loops::stop(context, &loops, event)?;
+    if let Step::Continue(text) | Step::Wait(text) | Step::Release(text) = &step {
+        context.log(text.lines().next().unwrap_or_default());
+    }
+    Ok(match step {
+        Step::Ignore => Reply::silent(),
+        Step::Continue(text) => Reply::keep_working(text),
+        Step::Release(text) if context.config.settings.notify => Reply::silent().notify(&text).tell_user(text),
+        Step::Wait(text) | Step::Release(text) => Reply::silent().tell_user(text),
+    })
+}
+
+fn api_error(context: &Context, event: &StopFailure) -> Result<Reply<StopFailure>> {
+    let Some(loops) = Loops::of(context)? else { return Ok(Reply::silent()) };
+    if let Some(id) = &context.session.agent_id {
+        let kind = context.session.agent_type.as_deref().unwrap_or_default();
+        loops.0.update(|roster: &mut Roster| roster.find(id).is_some().then(|| roster.agent(id, kind).fail(Tick::now())))?;
+    } else if loops.update(|active| active.run.api_error(&event.error, Tick::now()))?.is_some() {
+        context.log("waiting for the next prompt after an API error");
+    }
+    Ok(Reply::silent())
+}
+
+fn interrupt(context: &Context, event: &Interrupt) -> Result<Reply<Interrupt>> {
+    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else { return Ok(Reply::silent()) };
+    let why = match event.reason {
+        InterruptReason::PermissionDenied => "a tool call was refused",
+        _ => "Claude was interrupted",
+    };
+    if loops.update(|active| active.run.pause(why, Tick::now()))?.is_some() {
+        context.log(&format!("paused: {why}"));
+    }
+    Roster::settle(&loops.0, |agent| agent.is_foreground)?;
+    Ok(Reply::silent())
+}
+
+fn bash_returned(context: &Context, event: &PostToolUse) -> Result<Reply<PostToolUse>> {
+    if event.tool_name == "Bash" {
+        let (bash, result): (tools::Bash, tools::BashResult) = (event.tool_input.parse()?, event.tool_response.parse()?);
+        let outcome = if result.exited_with_zero() && !bash.run_in_background { Outcome::Succeeded } else { Outcome::Unclear };
+        let duration = duration(event.duration_ms);
+        tenter_loops::witness(context, &BashRun { line: &bash.command, outcome, error: "", duration })?;
+    }
+    Ok(Reply::silent())
+}
+
+fn bash_failed(context: &Context, event: &PostToolUseFailure) -> Result<Reply<PostToolUseFailure>> {
+    if event.tool_name == "Bash" {
+        let bash: tools::Bash = event.tool_input.parse()?;
+        let outcome = if event.is_interrupt { Outcome::Unclear } else { Outcome::Failed };
+        let duration = duration(event.duration_ms);
+        tenter_loops::witness(context, &BashRun { line: &bash.command, outcome, error: &event.error, duration })?;
+    }
+    Ok(Reply::silent())
+}
+
+fn duration(milliseconds: Option<f64>) -> Duration {
+    Duration::try_from_secs_f64(milliseconds.unwrap_or_default() / 1000.0).unwrap_or_default()
+}

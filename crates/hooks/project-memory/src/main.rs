@@ -1,0 +1,46 @@
+//! Learns which commands work here, keeps the user's notes, and tells Claude both.
+
+use std::process::ExitCode;
+
+use tenter_memory::Memory;
+use tenter_runtime::events::{Event, PreCompact, SessionStart, StartSource, Stop, UserPromptSubmit};
+use tenter_runtime::{Context, Reply, Result, hook};
+
+fn main() -> ExitCode {
+    hook!().on(remember).on(brief).on(learn::<Stop>).on(learn::<PreCompact>).run()
+}
+
+fn remember(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromptSubmit>> {
+    let Some(text) = tenter_orders::note(&event.prompt) else { return Ok(Reply::silent()) };
+    if !context.is_users(&event.prompt, event.source)? {
+        context.log("ignored a note that the user did not type");
+        return Ok(Reply::silent());
+    }
+    let added = match context.session.id {
+        Some(_) => context.project_state()?.update(|memory: &mut Memory| memory.add(text))?,
+        None => Memory::default().add(text),
+    };
+    Ok(match added {
+        Ok(note) => {
+            context.log(&format!("kept note {}", note.id));
+            let masked = if note.text.contains("[redacted]") { ", with its secret masked" } else { "" };
+            Reply::context("Tenter has saved this note and will give it to you in later sessions.")
+                .tell_user(format!("Tenter: kept as note {} for this project{masked}. See `tenter memory`.", note.id))
+        }
+        Err(refusal) => Reply::silent().tell_user(format!("Tenter: the note was not kept: {refusal}.")),
+    })
+}
+
+fn brief(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>> {
+    let briefing = context.project_state()?.read::<Memory>()?.briefing();
+    Ok(briefing.map_or_else(Reply::silent, |text| {
+        let when = if event.source == StartSource::Compact { "after a compaction" } else { "at the start" };
+        context.log(&format!("gave Claude {} bytes {when}", text.len()));
+        Reply::context(text)
+    }))
+}
+
+fn learn<E: Event>(context: &Context, _: &E) -> Result<Reply<E>> {
+    tenter_memory::learn(context)?;
+    Ok(Reply::silent())
+}

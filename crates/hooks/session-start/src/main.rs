@@ -1,0 +1,40 @@
+//! Restores the job after a compaction, and pauses a loop that a crash left running.
+
+use std::process::ExitCode;
+
+use tenter_agents::Roster;
+use tenter_checkpoint::Checkpoint;
+use tenter_loops::Loops;
+use tenter_runtime::events::{SessionStart, StartSource};
+use tenter_runtime::{Context, Reply, Result, hook};
+use tenter_state::Tick;
+
+fn main() -> ExitCode {
+    hook!().on(start).run()
+}
+
+fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>> {
+    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else { return Ok(Reply::silent()) };
+    if event.source == StartSource::Compact {
+        let recap = Checkpoint::save(context, &loops.0)?.recap(context, &loops.0)?;
+        return Ok(recap.map_or_else(Reply::silent, |recap| {
+            context.log(&format!("restored {} bytes after a compaction", recap.len()));
+            Reply::context(recap)
+        }));
+    }
+
+    context.attempt(tenter_upkeep::open_visit(&loops.0));
+    let news = match event.source {
+        StartSource::Resume => {
+            Roster::settle(&loops.0, |_| true)?;
+            loops.update(|active| {
+                active.run.recover(Tick::now());
+                active.farewell().unwrap_or_else(|| active.run.headline(Tick::now()))
+            })?
+        }
+        StartSource::Clear => tenter_loops::take_cleared(context)?,
+        _ => None,
+    };
+    let complaint = context.config.complaint().or_else(|| context.config.trust_notice());
+    Ok(news.into_iter().chain(complaint.map(|text| format!("Tenter: {text}"))).fold(Reply::silent(), Reply::tell_user))
+}

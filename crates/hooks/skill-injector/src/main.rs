@@ -1,0 +1,35 @@
+//! Gives Claude the skills that a prompt or its working folder calls for.
+
+use std::process::ExitCode;
+
+use tenter_runtime::events::{SessionStart, StartSource, UserPromptSubmit};
+use tenter_runtime::{Context, Reply, Result, hook};
+use tenter_skills::{Index, Injected, inject};
+
+fn main() -> ExitCode {
+    hook!().on(prompt).on(start).run()
+}
+
+fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromptSubmit>> {
+    let index = Index::load(context);
+    let mut skills = index.matching(&event.prompt, &context.project.relative(&context.cwd));
+    // A rule that found no room at the start is still due.
+    skills.extend(index.rules().into_iter().filter(|rule| !skills.contains(rule) && context.session.id.is_some()).collect::<Vec<_>>());
+    if skills.is_empty() || !context.is_users(&event.prompt, event.source)? {
+        return Ok(Reply::silent());
+    }
+    Ok(inject(context, &skills)?.map_or_else(Reply::silent, Reply::context))
+}
+
+fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>> {
+    let is_compaction = event.source == StartSource::Compact;
+    if let Some(session) = context.state()?.filter(|_| is_compaction) {
+        session.remove::<Injected>()?;
+    }
+    let index = Index::load(context);
+    let reply = inject(context, &index.rules())?.map_or_else(Reply::silent, Reply::context);
+    Ok(match index.mistakes.first().filter(|_| !is_compaction) {
+        Some(mistake) => reply.warn(format!("Tenter: a skill cannot be used: {}", tenter_text::one_line(mistake, 400))),
+        None => reply,
+    })
+}

@@ -1,0 +1,46 @@
+//! Records the type, description, duration, tokens and outcome of each subagent.
+
+use std::process::ExitCode;
+
+use tenter_agents::Roster;
+use tenter_runtime::events::{SubagentStart, SubagentStop};
+use tenter_runtime::{Context, Reply, Result, hook};
+use tenter_state::Tick;
+use tenter_transcript::Transcript;
+
+fn main() -> ExitCode {
+    hook!().on(start).on(stop).run()
+}
+
+fn start(context: &Context, _: &SubagentStart) -> Result<Reply<SubagentStart>> {
+    if let Some(((id, kind), session)) = context.subagent().zip(context.state()?) {
+        let meta = context.agent_files(id, None).and_then(|files| files.meta());
+        session.update(|roster: &mut Roster| roster.start(id, kind, meta.as_ref(), Tick::now()))?;
+    }
+    Ok(Reply::silent())
+}
+
+fn stop(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>> {
+    let Some(((id, kind), session)) = context.subagent().zip(context.state()?) else { return Ok(Reply::silent()) };
+    let now = Tick::now();
+    let files = context.agent_files(id, event.agent_transcript_path.as_deref());
+    let meta = files.as_ref().and_then(tenter_transcript::AgentFiles::meta);
+    // Counted before the lock is taken, because a transcript can be long.
+    let mut tally = None;
+    if let Some(transcript) = files.and_then(|files| Transcript::open(&files.transcript)) {
+        let known = session.read::<Roster>()?.find(id).map(|agent| agent.tally.clone());
+        transcript.count_tokens(tally.insert(known.unwrap_or_default()))?;
+    }
+    session.update(|roster: &mut Roster| {
+        let agent = roster.agent(id, kind);
+        agent.stop(now);
+        agent.learn(meta.as_ref());
+        if let Some(task) = event.background_tasks.iter().find(|task| task.id == id) {
+            agent.describe(&task.description);
+        }
+        if let Some(tally) = tally {
+            agent.tally = tally;
+        }
+    })?;
+    Ok(Reply::silent())
+}

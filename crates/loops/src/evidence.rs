@@ -1,0 +1,145 @@
+//! Claude's own runs of the check, which alone can verify a detected one.
+
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use tenter_modes::{Check, CheckRun, Verdict};
+use tenter_process::Output;
+use tenter_project::{Project, Snapshot};
+use tenter_runners::{Shortfall, proves};
+use tenter_runtime::Context;
+use tenter_text::{Redacted, code_span};
+use tenter_transcript::Outcome;
+
+use crate::verify::OUTPUT_BYTES;
+use crate::worksite::Worksite;
+use crate::{Active, Loops};
+
+/// A Bash call that has ended.
+pub struct BashRun<'a> {
+    /// The command line.
+    pub line: &'a str,
+    /// How it ended.
+    pub outcome: Outcome,
+    /// What it printed, if it failed.
+    pub error: &'a str,
+    /// How long it took.
+    pub duration: Duration,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Evidence {
+    /// The work tree on which the check last ran whole.
+    tree: Option<String>,
+    /// Why the latest run since then does not count.
+    flaw: Option<String>,
+}
+
+/// Takes note of a Bash call, if it ran the live loop's check.
+pub fn witness(context: &Context, bash: &BashRun) -> Result<()> {
+    let began = SystemTime::now().checked_sub(bash.duration);
+    let Some(loops) = Loops::of(context)? else { return Ok(()) };
+    let Some(active) = loops.live()? else { return Ok(()) };
+    let (check, project) = (&active.run.terms.check, active.project(&context.cwd));
+    let proof = match check {
+        Check::Detected { command, folder } => {
+            prove(bash.line, &context.cwd, command, &project.root.join(folder))
+        }
+        _ => Err(Shortfall::Unrelated),
+    };
+    // Without a transcript, Claude's own edits just before could not be told from the check's.
+    let is_only_check = check.command().is_some_and(|check| is_only(bash.line, check))
+        && context.transcript().is_some();
+    let flaw = match (proof, bash.outcome) {
+        (Ok(()), Outcome::Succeeded | Outcome::Failed) | (Err(Shortfall::Unrelated), _) => None,
+        (Ok(()), _) => Some("it did not run to its end in the foreground".into()),
+        (Err(shortfall), _) => Some(shortfall.to_string()),
+    };
+
+    if let Some(began) = began.filter(|_| is_only_check) {
+        let written = project.written_since(began)?;
+        loops.0.update(|worksite: &mut Worksite| worksite.check_writes.extend(written))?;
+    }
+    if let Some(flaw) = flaw {
+        context.log(&format!("a run of the check does not count: {flaw}"));
+        loops.update(|active| active.evidence.flaw = Some(flaw))?;
+    } else if proof.is_ok() {
+ let now = Snapshot::take(&project, &loops.0.read::<Worksite>()?.snapshot)?;
+let tree = Some(identity(&project, &now));
+        let run = check_run(bash);
+        context.log(&format!("Claude ran the check, and it {run}"));
+        loops.update(|latest| {
+            if latest.is_same_loop(&active) && latest.run.is_live() {
+                latest.evidence = Evidence { tree, flaw: None };
+                latest.run.record(run);
+            }
+        })?;
+    }
+    Ok(())
+}
+
+/// The client gives the folder in which the line ended, and a relative `cd` hides where it began.
+/// So a line that ended elsewhere must lead to `folder` from anywhere.
+fn prove(line: &str, cwd: &Path, check: &str, folder: &Path) -> Result<(), Shortfall> {
+    proves(line, cwd, check, folder)?;
+    if tenter_project::resolve(cwd) == folder {
+        Ok(())
+    } else {
+        proves(line, Path::new("/"), check, folder)
+    }
+}
+
+/// Whether all that `line` wrote was written by the check.
+fn is_only(line: &str, check: &str) -> bool {
+    let rest = line.trim().strip_prefix(check.trim());
+    rest.is_some_and(|rest| {
+        !rest.contains([';', '\n']) && !rest.contains("&&") && !rest.contains("||")
+    })
+}
+
+fn check_run(bash: &BashRun) -> CheckRun {
+    if bash.outcome == Outcome::Succeeded {
+        return CheckRun { failure: None, output: Redacted::default() };
+    }
+    let (first, rest) = bash.error.split_once('\n').unwrap_or((bash.error, ""));
+    let (failure, output) =
+        if first.starts_with("Exit code") { (first, rest) } else { ("an error", bash.error) };
+    let output = Redacted::new(&Output::from(output).excerpt(OUTPUT_BYTES), OUTPUT_BYTES);
+    CheckRun { failure: Some(Redacted::new(&failure.to_lowercase(), 60)), output }
+}
+
+/// Ignored files differ between work trees, so a pass holds only for its own.
+fn identity(project: &Project, snapshot: &Snapshot) -> String {
+ tenter_text::digest(format!("{} {}", snapshot.identity(), project.root.display()))
+}
+
+impl Active {
+    /// Why Claude's runs do not show that `command` passes on the work tree as it is, if they don't.
+    pub(crate) fn lack_of_proof(
+        &self,
+        context: &Context,
+        now: &Snapshot,
+        command: &str,
+        folder: &Path,
+    ) -> Option<Verdict> {
+        let (project, check) = (self.project(&context.cwd), code_span(command));
+        let is_current = self.evidence.tree == Some(identity(&project, now));
+        let why = match (self.run.last_check(), &self.evidence.flaw) {
+            (Some(run), _) if is_current && run.failure.is_none() => return None,
+            (_, Some(flaw)) => format!("your last run of {check} does not count, because {flaw}"),
+            (Some(run), None) if is_current => return Some(Verdict::Failed(run.clone())),
+            (Some(run), None) => format!("files or HEAD have changed since {check} last {run}"),
+            (None, None) => format!("you have not run {check}"),
+        };
+        let folder: std::path::PathBuf = project.root.join(folder).components().collect();
+        let line = match shlex::try_quote(&folder.to_string_lossy()) {
+            Ok(quoted) if tenter_project::resolve(&context.cwd) != folder => {
+                format!("cd {quoted} && {command}")
+            }
+            _ => command.into(),
+        };
+        Some(Verdict::Unproven { why, line })
+    }
+}
