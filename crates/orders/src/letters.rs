@@ -26,7 +26,10 @@ pub fn is_blank(character: char) -> bool {
 /// What follows `prefix` in `text`, however either is typed.
 pub fn strip_folded<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
     let mut rest = text.chars();
-    prefix.chars().all(|wanted| rest.next().map(fold) == Some(fold(wanted))).then_some(rest.as_str())
+    prefix
+        .chars()
+        .all(|wanted| rest.next().map(fold) == Some(fold(wanted)))
+        .then_some(rest.as_str())
 }
 
 /// Korean, Japanese or Chinese script, where a word needs no space to end.
@@ -45,4 +48,19 @@ pub fn are_joined(left: &str, right: &str) -> bool {
     let (last, first) = (behind.next(), ahead.next());
     last.is_some_and(is_letter) && joins(first, ahead.next())
         || first.is_some_and(is_letter) && joins(last, behind.next())
+}
+
+/// The mark that closes a quotation or a code span opened by `opener`.
+pub fn closing_quote(opener: char) -> Option<char> {
+    match opener {
+        '"' | '\'' | '`' | '＂' | '”' => Some(opener),
+        '“' => Some('”'),
+        '„' => Some('“'),
+        '‘' => Some('’'),
+        '«' => Some('»'),
+        '「' => Some('」'),
+        '『' => Some('』'),
+        '《' => Some('》'),
+        _ => None,
+    }
 }

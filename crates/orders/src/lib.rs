@@ -1,13 +1,25 @@
 //! Tells an order to start, cancel or resume a mode from a mere mention of one.
+//!
+//! A prompt is read in three steps. `passages` and `sketch` set aside what is not the user's own
+//! prose. `grammar` asks of each keyword that is left whether it stands in the frame of an order.
+//! `request` then parts the task from its options. Whatever fits no frame is a mention.
 
 mod duration;
 mod envelope;
+mod flag;
+mod grammar;
+mod keyword;
 mod letters;
+mod passages;
+mod request;
+mod sketch;
+mod slash;
 
 use std::time::Duration;
 
 pub use duration::{BadDuration, parse_duration};
 pub use envelope::{is_relayed, note};
+pub use flag::BadOption;
 
 /// How a prompt can name one mode.
 #[derive(Debug, Clone, Copy)]
@@ -67,17 +79,20 @@ pub struct Request {
     pub timeout: Option<Duration>,
 }
 
-/// An option that cannot be used.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct BadOption(String);
-
-/// Finds the order in `prompt`, if it gives one.
+/// Finds the order in `prompt`. If it gives several, the first counts.
 pub fn read<'a>(prompt: &str, triggers: &[Trigger<'a>]) -> Reading<'a> {
-    let order = triggers.iter().find_map(|trigger| {
-        let task = trigger.keywords.iter().find_map(|word| letters::strip_folded(prompt, word))?;
-        let request = Ok(Request { task: task.trim().into(), ..Request::default() });
-        Some(Order::Start { mode: trigger.mode, request })
-    });
-    Reading { order, why: "Only a leading keyword is read.".into() }
+    let typed = envelope::typed(prompt);
+    if envelope::is_envelope(typed) {
+        Reading::no_order("The prompt was relayed by a machine, and only the user gives orders.")
+    } else if note(typed).is_some() {
+        Reading::no_order("The prompt is a note to remember.")
+    } else {
+        slash::read(typed, triggers).unwrap_or_else(|| keyword::read(typed, triggers))
+    }
+}
+
+impl Reading<'_> {
+    fn no_order(why: impl Into<String>) -> Self {
+        Self { order: None, why: why.into() }
+    }
 }

@@ -1,0 +1,145 @@
+//! A keyword before the task, in any language. It must not be the subject of a statement.
+
+use super::clause::{COLON, PAUSE, SEPARATOR, first_clause, first_sentence, is_wordless};
+use super::frame::Slot::{Maybe, One};
+use super::frame::{
+    Form, Frame, Setting, ends_in_question_mark, is_no_question, opens_clause, opens_prompt,
+};
+use super::lexicon::{DETERMINER, FINITE_VERB, QUESTION_WORD, ROLE, WISH};
+use super::mood::{asks_for_work, is_imperative, is_native_talk, is_statement};
+use super::words::Words;
+use super::{chinese, japanese, korean};
+use crate::letters::is_east_asian;
+use crate::sketch::{BULLET, FLAG, PASTE, QUOTE};
+
+/// How values, log messages and chat begin.
+const NO_TASK: Words = Words(
+    "true|false|error|warning|fatal|command not found|no|not|permission denied|unknown|invalid|\
+     iteration|cycle|starting|running|waiting|thanks|thank you|hi|hello|hey|i|good|great|nice|\
+     sorry|vs|or|and|flag|option",
+);
+const ANSWER: Words = Words("ok|okay|sure|yes|no|i|i'll|will do|on it|done");
+
+pub const FRAMES: &[Frame] = &[Frame {
+    form: Form::Leading,
+    before: &[],
+    after: &[Maybe(Words("mode|모드|モード|模式")), Maybe(SEPARATOR)],
+    when: &[opens_clause, precedes_task],
+}];
+
+/// team: build it
+pub const OPENING_LABEL: Frame = Frame {
+    form: Form::Leading,
+    before: &[],
+    after: &[One(COLON)],
+    when: &[|setting| setting.earlier.is_empty(), labels_task],
+};
+
+fn precedes_task(setting: &Setting) -> bool {
+    let task = task(setting);
+    let is_own_sentence = setting.taken.ends_with(['.', '!']) || setting.rest.is_empty();
+    let is_attached = setting.taken.is_empty() && !setting.later.starts_with([' ', '\n']);
+    if is_wordless(task) {
+        opens_prompt(setting) && !task.contains('?') && !Words("hey").occurs_in(setting.earlier)
+    } else if is_own_sentence && !opens_prompt(setting) {
+        false
+    } else if is_attached {
+        chinese::is_request(first_sentence(task)) && is_no_question(setting)
+    } else if is_imperative(task) {
+        !is_said_to_a_person(setting) && !asks_what_it_can_do(setting)
+    } else if first_sentence(task).contains(is_east_asian) {
+        let is_task = korean::is_task(task) || japanese::is_task(task) || chinese::is_task(task);
+        is_task && is_no_question(setting) || is_label(setting) && labels_task(setting)
+    } else {
+        opens_prompt(setting) && is_no_question(setting) && describes_task(setting)
+    }
+}
+
+fn task<'t>(setting: &Setting<'t>) -> &'t str {
+    setting.later.trim_start_matches([' ', '\n', FLAG, BULLET])
+}
+
+fn has_options(setting: &Setting) -> bool {
+    setting.taken.contains(FLAG) || setting.later.trim_start().starts_with(FLAG)
+}
+
+fn is_label(setting: &Setting) -> bool {
+    setting.taken.contains(':') || has_options(setting)
+}
+
+/// What follows the label of the task's second line, as in a dialogue or a record.
+fn next_labelled_line<'t>(setting: &Setting<'t>) -> Option<&'t str> {
+    let (label, value) = task(setting).lines().nth(1)?.split_once(':')?;
+    (!label.contains(' ')).then_some(value)
+}
+
+fn is_said_to_a_person(setting: &Setting) -> bool {
+    let opens_letter = setting.taken.ends_with(',') && setting.rest.is_empty();
+    opens_letter || next_labelled_line(setting).is_some_and(|speech| ANSWER.begins(speech))
+}
+
+/// "Ralph work on Windows?"
+fn asks_what_it_can_do(setting: &Setting) -> bool {
+    ends_in_question_mark(setting)
+        && Words("work|support|run|help|stop|use|do").begins(task(setting))
+}
+
+/// A task without a command: a wish, a thing ("the failing tests"), or a fault and then a command.
+fn describes_task(setting: &Setting) -> bool {
+    let task = task(setting);
+    let clause = first_clause(task);
+    let first_word = clause.split(' ').next().unwrap_or(clause);
+    let after_clause = task.split_once(clause).map_or("", |(_, after)| after);
+    let is_thing = DETERMINER.has(first_word)
+        || first_word.len() > 1 && first_word.contains('/')
+        || task.starts_with([QUOTE, PASTE]);
+    if is_apposition(clause, after_clause) {
+        false
+    } else if WISH.begins(task) {
+        !Words("to know|to understand|to ask|help").occurs_in(clause)
+    } else if is_statement(clause) {
+        let is_set_off = setting.taken.contains([':', ',']) && !opens_report(first_word);
+        (is_thing || is_set_off)
+            && !setting.taken.contains('.')
+            && next_labelled_line(setting).is_none()
+            && asks_for_work(after_clause)
+    } else {
+        let is_inflected = first_word.ends_with(['s', 'd', 'g']);
+        let has_goal = Words("until|till").occurs_in(clause) && !is_inflected;
+        is_thing || has_goal || is_label(setting) && labels_task(setting)
+    }
+}
+
+/// "Ralph, our new intern, …" says who is meant.
+fn is_apposition(clause: &str, after_clause: &str) -> bool {
+    let first_words = || clause.split(' ').take(4);
+    let names_role = first_words().any(|word| ROLE.has(word))
+        && (is_statement(clause)
+            || first_words().count() == clause.split(' ').count() && ROLE.ends(clause));
+    let goes_on = |next: &str| FINITE_VERB.begins(next) || Words("who|which").begins(next);
+    names_role || PAUSE.strip_start(after_clause).is_some_and(goes_on)
+}
+
+fn opens_report(word: &str) -> bool {
+    FINITE_VERB.has(word) || QUESTION_WORD.has(word) || word.ends_with("ed")
+}
+
+/// After a colon or an option nearly anything is a task, but not a value, a log line or a question.
+fn labels_task(setting: &Setting) -> bool {
+    const SHORTEST_NATIVE_TASK: usize = 6;
+    let task = task(setting);
+    if is_wordless(task) || is_imperative(task) || WISH.begins(task) {
+        return true;
+    }
+    let sentence = first_sentence(task);
+    let words: Vec<_> = sentence.split(' ').collect();
+    let is_value =
+        words.len() == 1 && sentence.matches(is_east_asian).count() < SHORTEST_NATIVE_TASK;
+    let is_record = first_clause(task).split(' ').count() < 3
+        && (sentence.contains(": ") || next_labelled_line(setting).is_some());
+    (has_options(setting) || !is_value && !is_record)
+        && !opens_report(words[0])
+        && !NO_TASK.begins(sentence)
+        && !is_native_talk(sentence)
+        && is_no_question(setting)
+}

@@ -1,0 +1,60 @@
+//! What an order looks like: a few frames for each language, with word classes as data.
+//!
+//! Everything here reads a sketch, so the text is in lower case and single-spaced.
+
+mod chinese;
+mod clause;
+mod english;
+mod flag_talk;
+mod frame;
+mod japanese;
+mod korean;
+mod leading;
+mod lexicon;
+mod mood;
+mod trailing;
+mod voice;
+mod words;
+
+use std::ops::Range;
+
+pub use flag_talk::{begins_task, is_program, is_talk_about_flag};
+use frame::Frame;
+pub use frame::{Intent, Match};
+
+const FRAMES: [&[Frame]; 6] = [
+    english::FRAMES,
+    korean::FRAMES,
+    japanese::FRAMES,
+    chinese::FRAMES,
+    leading::FRAMES,
+    trailing::FRAMES,
+];
+
+/// The order that the keyword at `keyword` in `text` gives, if any.
+pub fn order(text: &str, keyword: Range<usize>) -> Option<Match> {
+    steering(text, &keyword).or_else(|| first_match(frames_for(Intent::Start), text, &keyword))
+}
+
+/// The same for an everyday word, which starts its mode only as the prompt's opening label.
+pub fn order_by_ordinary_word(text: &str, keyword: Range<usize>) -> Option<Match> {
+    steering(text, &keyword).or_else(|| first_match([&leading::OPENING_LABEL], text, &keyword))
+}
+
+/// Tried before any start, since "ralph stop" would also pass for a task.
+fn steering(text: &str, keyword: &Range<usize>) -> Option<Match> {
+    first_match(frames_for(Intent::Cancel).chain(frames_for(Intent::Resume)), text, keyword)
+}
+
+fn frames_for(intent: Intent) -> impl Iterator<Item = &'static Frame> {
+    FRAMES.into_iter().flatten().filter(move |frame| frame.intent() == intent)
+}
+
+fn first_match<'f>(
+    frames: impl IntoIterator<Item = &'f Frame>,
+    text: &str,
+    keyword: &Range<usize>,
+) -> Option<Match> {
+    let found = frames.into_iter().find_map(|frame| frame.fit(text, keyword))?;
+    voice::is_the_users(text, keyword.start, found.intent).then_some(found)
+}

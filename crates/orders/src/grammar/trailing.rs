@@ -1,0 +1,106 @@
+//! A keyword after the task, in any language. It must not be the task's last word, nor a signature.
+
+use super::clause::{PAUSE, is_wordless, last_clause, last_sentence};
+use super::frame::Slot::{Maybe, One};
+use super::frame::{Form, Frame, Setting, ends_in_question_mark, means_the_mode};
+use super::lexicon::{COURTESY, DETERMINER, LINKING, MODE, SUBORDINATOR, TEXT_WORK};
+use super::mood::{asks_for_work, is_imperative, is_verb};
+use super::voice::GREETING;
+use super::words::Words;
+use super::{chinese, japanese, korean};
+use crate::sketch::{FLAG, PASTE, QUOTE};
+
+const PLEASE: Words = Words("please|pls|it");
+const FAREWELL: Words = Words(
+    "thanks|thank you|thx|cheers|regards|best|sincerely|yours|wishes|bye|in advance|a lot|\
+     good job|nice work|well done|sorry|hi|hello|hey|감사합니다|고마워|よろしくお願いします|ありがとう|谢谢",
+);
+/// Words that commonly complete a task, so that nothing more is expected.
+const COMPLETING: Words = Words(
+    "it|them|everything|everywhere|again|now|today|please|up|out|green|pass|work|clean|done|too|\
+     codebase|repo|repository|project|workspace|monorepo|module|package|crate|library|suite|app|api|\
+     service|server|backend|frontend|layer|code|build|pipeline|ci|bug|leak|file|folder|directory|\
+     page|flow|schema|database|parser|coverage|typescript|rust|python|async|json|parallel|branch|\
+     endpoint|component|migration|system|logic|handling|validation",
+);
+/// Words that announce a name or a value.
+const NAMING: Words = Words(
+    "name|named|call|called|word|string|keyword|value|title|sign|signed|assign|author|owner|\
+     reviewer|reviewers|cc|ask|tell|ping|invite|thank|greet|option|options|modes|이름|名前|名字|名为",
+);
+
+pub const FRAMES: &[Frame] = &[
+    Frame {
+        form: Form::Trailing,
+        before: &[],
+        after: &[Maybe(MODE), Maybe(PLEASE)],
+        when: &[closes_prompt, stands_apart, follows_task],
+    },
+    Frame {
+        form: Form::Trailing,
+        before: &[One(Words("("))],
+        after: &[Maybe(MODE), One(Words(")"))],
+        when: &[closes_prompt, means_the_mode, ends_complete_task, follows_task],
+    },
+    Frame {
+        form: Form::Trailing,
+        before: &[],
+        after: &[],
+        when: &[closes_prompt, means_the_mode, ends_complete_task, follows_task],
+    },
+];
+
+fn closes_prompt(setting: &Setting) -> bool {
+    let is_over = is_wordless(setting.later.trim_end_matches([PASTE, '\n']));
+    is_over && !setting.rest.contains(':') && !ends_in_question_mark(setting)
+}
+
+fn follows_task(setting: &Setting) -> bool {
+    let task = setting.earlier.trim_end_matches([' ', '\n', '.', '!', ',', '-', '—', FLAG]);
+    let is_letter = GREETING.begins(task) && task.contains('\n')
+        || FAREWELL.ends(task)
+        || FAREWELL.begins(last_sentence(task));
+    let is_dictated = TEXT_WORK.begins(COURTESY.trim_start(task)) && task.contains(':');
+    !is_letter && !is_dictated && !task.ends_with(':') && asks_for_work(task)
+}
+
+/// The keyword is a sentence of its own, or follows a comma that is not a list's.
+fn stands_apart(setting: &Setting) -> bool {
+    if setting.lead.trim_matches([' ', FLAG]).is_empty() {
+        return !setting.earlier.trim_end().ends_with(',');
+    }
+    PAUSE.strip_end(setting.lead).is_some_and(|task| {
+        let clause = last_clause(COURTESY.trim_end(task).trim_end_matches(','));
+        let is_whole = clause.split(' ').count() > 2 || is_imperative(clause) || is_native(clause);
+        is_whole && !NAMING.occurs_in(clause)
+    })
+}
+
+/// With no punctuation to go by, the task must be complete without the keyword.
+fn ends_complete_task(setting: &Setting) -> bool {
+    let task = last_clause(setting.lead);
+    let mut words = task.rsplit(' ');
+    let (last, before_last) = (words.next().unwrap_or(task), words.next().unwrap_or_default());
+    let is_plural = last.strip_suffix('s').is_some_and(|stem| {
+        let is_small_word = DETERMINER.has(last) || LINKING.has(last);
+        let is_inflected_verb = is_verb(stem) || SUBORDINATOR.has(before_last);
+        stem.len() > 2 && !stem.ends_with(['\'', 's']) && !is_small_word && !is_inflected_verb
+    });
+    let is_literal = last.ends_with([QUOTE, '%'])
+        || last.contains(['/', '.', '_'])
+        || last.contains(|c: char| c.is_ascii_digit());
+    let is_destination = before_last == "to" && Words("migrate|port|convert|upgrade").begins(task);
+    let is_complete = is_plural
+        || is_destination
+        || Words("every|each").has(before_last)
+        || is_literal
+        || COMPLETING.has(last);
+    let has_object = !before_last.is_empty() && is_complete;
+    setting.earlier.ends_with([' ', FLAG])
+        && !NAMING.occurs_in(task)
+        && (has_object || is_native(task))
+}
+
+fn is_native(task: &str) -> bool {
+    korean::is_request(task) || japanese::is_request(task) || chinese::is_complete_request(task)
+}

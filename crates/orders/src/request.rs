@@ -1,0 +1,110 @@
+//! Parts the task from the options around it.
+
+use std::ops::Range;
+
+use crate::flag::Flag;
+use crate::grammar::{begins_task, is_program, is_talk_about_flag};
+use crate::letters::{fold, is_blank};
+use crate::sketch::{FLAG, Sketch};
+use crate::{BadOption, Request};
+
+type Placed<'p> = (usize, Flag<'p>);
+
+/// The request made by an order whose words from the keyword on take up `order` of the sketch.
+/// `omitted` is the part of the sketch that only summons the mode and says nothing of the task.
+pub fn around(
+    sketch: &Sketch,
+    order: Range<usize>,
+    omitted: Option<Range<usize>>,
+) -> Result<Request, BadOption> {
+    let text = &sketch.text;
+    let after_options = text[order.end..].trim_start_matches([' ', '\n', ',', ':', FLAG]);
+    let task_start = text.len() - after_options.len();
+    let opening = flags_in(sketch, order.start..task_start);
+    if let Some((_, last)) = opening.last()
+        && !after_options.is_empty()
+        && !begins_task(after_options)
+    {
+        last.require_quoted_command()?;
+    }
+
+    let line_end = text[task_start..].find('\n').map_or(text.len(), |length| task_start + length);
+    // "Fix it --check cargo test" must not start a loop that silently lacks its check.
+    for (at, flag) in flags_in(sketch, task_start..line_end) {
+        let goes_on =
+            text[at + FLAG.len_utf8()..line_end].trim_start().starts_with(char::is_alphanumeric);
+        if goes_on && flag.bare_value().is_some_and(is_program) {
+            flag.require_quoted_command()?;
+        }
+    }
+
+    let mut options = opening.to_vec();
+    for end in task_ends(text, order.start, task_start).chain([line_end]) {
+        options.extend(closing_options(sketch, end));
+    }
+    options.sort_by_key(|(at, _)| *at);
+    options.dedup_by_key(|(at, _)| *at);
+
+    let mut request = Request::default();
+    let mut cuts = Vec::from_iter(omitted);
+    for (at, flag) in options {
+        flag.apply_to(&mut request)?;
+        cuts.push(at..at + FLAG.len_utf8());
+    }
+    request.task = without(sketch, cuts);
+    Ok(request)
+}
+
+/// Where else than with the order's line the user's words may end: at a trailing keyword, or with
+/// the prompt. The last line of a paste is no such place, lest its flags become ours.
+fn task_ends(text: &str, keyword: usize, task_start: usize) -> impl Iterator<Item = usize> {
+    let task = &text[task_start..];
+
+    let last_line = text.rsplit('\n').next().unwrap_or(text);
+    let ends_in_own_words = !task.contains(":\n") || last_line.starts_with(FLAG);
+    [
+        task.chars().all(|c| !c.is_alphanumeric()).then_some(keyword),
+        ends_in_own_words.then_some(text.len()),
+    ]
+    .into_iter()
+    .flatten()
+}
+
+/// The run of options that ends at `end`, unless the sentence is about them.
+fn closing_options<'s, 'p>(sketch: &'s Sketch<'p>, end: usize) -> &'s [Placed<'p>] {
+    let before = sketch.text[..end].trim_end_matches([' ', '\n', ',', '.', FLAG]);
+    let run = flags_in(sketch, before.len()..end);
+    let is_of_task = |(at, flag): &Placed| {
+        !flag.is_known()
+            || is_talk_about_flag(&sketch.text[..*at], flag.bare_value(), flag.is_usable())
+    };
+    &run[run.iter().rposition(is_of_task).map_or(0, |last| last + 1)..]
+}
+
+fn flags_in<'s, 'p>(sketch: &'s Sketch<'p>, range: Range<usize>) -> &'s [Placed<'p>] {
+    let count_before = |end: usize| sketch.flags.partition_point(|(at, _)| *at < end);
+    &sketch.flags[count_before(range.start)..count_before(range.end)]
+}
+
+/// The prompt without `cuts`, and without the punctuation that tied them to the rest.
+fn without(sketch: &Sketch, mut cuts: Vec<Range<usize>>) -> String {
+    let is_pause = |c: char| matches!(fold(c), ' ' | ',' | '—');
+    let is_tie = |c: char| is_pause(c) || matches!(fold(c), '\n' | ':');
+    cuts.sort_by_key(|cut| cut.start);
+    let mut task = String::with_capacity(sketch.prompt.len());
+    let mut append = |piece: &str| {
+        if piece.chars().all(|c| is_tie(c) || matches!(fold(c), '.' | '!' | '*')) {
+            return;
+        }
+        let begins_line = task.is_empty() || task.ends_with('\n');
+        task.push_str(if begins_line { piece.trim_start_matches(is_tie) } else { piece });
+    };
+    let mut from = 0;
+    for cut in cuts.iter().map(|cut| sketch.origin(cut)) {
+        append(sketch.prompt[from..cut.start.max(from)].trim_end_matches(is_pause));
+        from = from.max(cut.end);
+    }
+    append(&sketch.prompt[from..]);
+    task.truncate(task.trim_end_matches(is_blank).len());
+    task
+}
