@@ -1,0 +1,142 @@
+//! The task and the options of a start.
+
+use std::time::Duration;
+
+use tenter_orders::{BadOption, Order, Request, parse_duration};
+
+use crate::read;
+
+fn request(prompt: &str) -> Result<Request, BadOption> {
+    match read(prompt).order {
+        Some(Order::Start { request, .. }) => request,
+        other => panic!("{prompt:?} gave {other:?}"),
+    }
+}
+
+#[test]
+fn the_task_is_the_users_words_without_a_bare_keyword() {
+    for (prompt, task) in [
+        ("RALPH: Fix It", "Fix It"),
+        ("ralph, fix it!", "fix it!"),
+        ("Fix the tests. ralph", "Fix the tests."),
+        ("get the suite green, ultraqa.", "get the suite green"),
+        ("ultraqa：反复跑测试", "反复跑测试"),
+        ("team: build it", "build it"),
+        ("use ralph to fix it", "use ralph to fix it"),
+        ("```\nE  1\n```\nralph fix it", "```\nE  1\n```\nfix it"),
+        ("ralph fix:\n```\n  a\n```", "fix:\n```\n  a\n```"),
+        ("ralph fix it --max 3\n```\nlog\n```", "fix it\n```\nlog\n```"),
+        ("ralph", ""),
+        ("please start ralph --max 2", ""),
+        ("/tenter:ralph", ""),
+    ] {
+        assert_eq!(request(prompt).unwrap().task, task, "{prompt}");
+    }
+}
+
+#[test]
+fn options_stand_before_the_task_or_at_its_end() {
+    let expected = Request {
+        task: "fix the tests".into(),
+        check: Some("make test".into()),
+        max: Some(3),
+        timeout: Some(Duration::from_mins(90)),
+    };
+    for prompt in [
+        r#"ralph --check "make test" --max 3 --timeout 90m fix the tests"#,
+        "ralph: --check='make test' --MAX=3 --timeout=1h30m, fix the tests",
+        "ralph --max 3 fix the tests --timeout 90m --check “make test”",
+        "ralph fix the tests\n--max 3\n--timeout 90m\n--check ‘make test’",
+        "fix the tests, ralph --max 3 --timeout 90m --check `make test`",
+        "fix the tests --max 3 --timeout 90m --check 'make test' ralph",
+        "/tenter:ralph --max 3 fix the tests --timeout 90m --check 'make test'",
+        "/tenter:start ralph\u{3000}--max\u{3000}3 --timeout 90m --check 'make test' fix the tests",
+    ] {
+        assert_eq!(request(prompt).as_ref(), Ok(&expected), "{prompt}");
+    }
+}
+
+#[test]
+fn the_check_is_kept_exactly() {
+    for command in [
+        r#"test "$(cat a)" = "b c""#,
+        r#"grep -q \"x\" out\\"#,
+        r#"python -c "print('')" && test -z """#,
+        r#"test "a" != "" && echo ok"#,
+        "echo 'cancel ralph?'  |  Tee --max 0",
+        "echo `date` it's",
+    ] {
+        for prompt in [
+            format!("ralph --check \"{command}\" fix the \"a\" page"),
+            format!("ralph fix the \"a\" page --check=\"{command}\""),
+        ] {
+            let found = request(&prompt).unwrap();
+            assert_eq!(
+                (found.check.as_deref(), &*found.task),
+                (Some(command), "fix the \"a\" page")
+            );
+        }
+    }
+    assert_eq!(request("ralph --check pytest fix it").unwrap().check.unwrap(), "pytest");
+    assert_eq!(request("ralph fix it --check ./ci.sh").unwrap().check.unwrap(), "./ci.sh");
+}
+
+#[test]
+fn flags_that_the_task_is_about_stay_in_it() {
+    for task in [
+        "make the --verbose flag work",
+        "fix `tool --max 3`",
+        "add a --timeout flag to the CLI",
+        "add a --timeout flag",
+        "add support for --max 3",
+        "implement --timeout",
+        "make cargo fmt --check pass",
+        "fix the output of tool --verbose",
+        "fix this:\nmytool --check 'rm -r x'",
+        "fix this\n$ mytool --max 3",
+        "fix this\n```\nmytool --max 3",
+    ] {
+        let expected = Request { task: task.into(), ..Request::default() };
+        assert_eq!(request(&format!("ralph {task}")), Ok(expected));
+    }
+}
+
+#[test]
+fn a_bad_option_names_itself_its_value_and_the_fix() {
+    for (prompt, message) in [
+        ("ralph --max 0 fix it", "--max cannot be `0`: give a whole number"),
+        ("ralph --max abc fix it", "--max cannot be `abc`: give"),
+        ("ralph fix it --max abc", "--max cannot be `abc`: give"),
+        ("ralph --max -1 fix it", "--max cannot be `-1`: give"),
+        ("ralph --max=99999999999 fix it", "--max cannot be `99999999999`: give"),
+        ("ralph fix it --max", "--max has no value: give"),
+        ("ralph --max= fix it", "--max has no value: give"),
+        ("ralph --max --timeout 1h fix it", "--max has no value: give"),
+        ("ralph --max 2 fix it --max 3", "--max is given a second time, as `3`: give it once."),
+        ("ralph --timeout 30 fix it", "--timeout cannot be `30`: give a time"),
+        ("ralph --check \"\" fix it", "--check has no value: give the command in quotes"),
+        ("ralph --check \"make fix it", "--check has an unclosed quote in `\"make fix it`: give"),
+        ("ralph fix it --check 'make", "--check has an unclosed quote in `'make`: give"),
+        ("ralph --check cargo test fix it", "--check has no quotes to show where `cargo` ends"),
+        ("ralph fix it --check cargo test", "--check has no quotes to show where `cargo` ends"),
+        ("ralph --check fix the tests", "--check has no quotes to show where `fix` ends"),
+        ("ralph --chek 'make' fix it", "--chek is not an option: the nearest is --check"),
+        (
+            "ralph --max-iterations 5 fix it",
+            "--max-iterations is not an option: the nearest is --max",
+        ),
+        ("/tenter:ralph --timout=2h x", "--timout is not an option: the nearest is --timeout"),
+    ] {
+        let shown = request(prompt).expect_err(prompt).to_string();
+        assert!(shown.starts_with(message), "{prompt}: {shown}");
+    }
+}
+
+#[test]
+fn a_duration_needs_a_unit_and_a_length() {
+    assert_eq!(parse_duration("2h"), Ok(Duration::from_hours(2)));
+    assert_eq!(parse_duration("90M"), parse_duration("1h30m"));
+    for text in ["", "0", "0s", "30", "-1h", "soon", "99999999999999999999h"] {
+        assert!(parse_duration(text).is_err(), "{text}");
+    }
+}
