@@ -140,7 +140,8 @@ fn is_given_work(setting: &Setting) -> bool {
 }
 
 fn is_handed_work(setting: &Setting) -> bool {
-    !Words("take a look|get back|do the review").begins(setting.rest) && precedes_work(setting)
+    !Words("he|he's|she|she's|him|his|her|look|review|get back").occurs_in(setting.rest)
+        && precedes_work(setting)
 }
 
 fn precedes_work(setting: &Setting) -> bool {

@@ -9,7 +9,7 @@ use super::words::Words;
 
 /// Signs that a sentence asks about something or tells of it.
 pub const TALK: Words = Words(
-    "教えて|見せて|説明して|とは|って何|違い|について|どうやって|どんな|方法|使い方|という|と言|と打|と入力|比較して|\
+    "教えて|見せて|要約して|説明して|とは|って何|違い|について|どうやって|どんな|方法|使い方|という|と言|と打|と入力|比較して|\
      効かない|んだけど|のですが|んですが|たら止|のに",
 );
 const POLITENESS: Words = Words(

@@ -10,7 +10,7 @@ use super::words::Words;
 /// Signs that a sentence asks about something or tells of it.
 pub const TALK: Words = Words(
     "뭐|뭔|무슨|무엇|어떻게|어떤|언제|차이|설명해|설명 좀|알려|사용법|방법|대해|대한|라고|라는|더니|는데도|\
-     비교해|보여줘|보여 줘|보여주|안 먹|안 돼|안돼",
+     비교해|요약해|보여줘|보여 줘|보여주|안 먹|안 돼|안돼",
 );
 const REQUEST_ENDING: Words = Words(
     "줘|줘요|주세요|주십시오|줄래|줄래요|주실래요|주시겠어요|줄 수 있어|줄 수 있어요|주실 수 있나요|하세요|\
@@ -85,14 +85,15 @@ pub fn is_request(sentence: &str) -> bool {
 /// Whether `text`, set after a bare keyword, is a task for it.
 pub fn is_task(text: &str) -> bool {
     let sentence = first_sentence(text);
-    !NOT_A_TASK.begins(text)
-        && !OTHER_PRODUCT.begins(text)
-        && sentence.split(',').take(8).any(is_request)
+    !NOT_A_TASK.begins(text) && !OTHER_PRODUCT.begins(text) && holds_request(sentence)
+}
+
+fn holds_request(sentence: &str) -> bool {
+    sentence.split([',', ':']).take(8).any(is_request)
 }
 
 fn leads_to_request(setting: &Setting) -> bool {
-    setting.rest.split(',').take(8).any(is_request)
-        || setting.rest.is_empty() && asks_for_work(setting.earlier)
+    holds_request(setting.rest) || setting.rest.is_empty() && asks_for_work(setting.earlier)
 }
 
 /// The verb is complete, or joined to a further request: "멈추고 보고해줘".

@@ -46,7 +46,9 @@ fn precedes_task(setting: &Setting) -> bool {
     } else if is_attached {
         chinese::is_request(first_sentence(task)) && is_no_question(setting)
     } else if is_imperative(task) {
-        !is_said_to_a_person(setting) && !asks_what_it_can_do(setting)
+        !is_said_to_a_person(setting)
+            && !tells_what_was_done(setting)
+            && !asks_what_it_can_do(setting)
     } else if first_sentence(task).contains(is_east_asian) {
         let is_task = korean::is_task(task) || japanese::is_task(task) || chinese::is_task(task);
         is_task && is_no_question(setting) || is_label(setting) && labels_task(setting)
@@ -76,6 +78,15 @@ fn next_labelled_line<'t>(setting: &Setting<'t>) -> Option<&'t str> {
 fn is_said_to_a_person(setting: &Setting) -> bool {
     let opens_letter = setting.taken.ends_with(',') && setting.rest.is_empty();
     opens_letter || next_labelled_line(setting).is_some_and(|speech| ANSWER.begins(speech))
+}
+
+/// Some verbs have no past form of their own, so only the rest of the sentence shows the tense.
+fn tells_what_was_done(setting: &Setting) -> bool {
+    const SIGN_OF_PAST: Words = Words(
+        "yesterday|last week|last night|last month|ago|earlier|already|this morning|he|she|his|her|was|broke",
+    );
+    Words("set|put|cut|let|read|split|shut").begins(task(setting))
+        && SIGN_OF_PAST.occurs_in(setting.rest)
 }
 
 /// "Ralph work on Windows?"

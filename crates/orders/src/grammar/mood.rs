@@ -20,6 +20,7 @@ const MANNER: Words = Words(
 const PERSISTENCE: Words =
     Words("don't stop|do not stop|dont stop|don't give up|never stop|until|till");
 const TIME: Words = Words("this morning|this afternoon|this week|this time|all night|all day");
+const OBLIGATION: Words = Words("need to|needs to|must");
 const PAST_TIME: Words = Words("last|yesterday|today|overnight|again|earlier|since|after");
 /// Small words that may stand before an object, as a verb would.
 const NOT_A_VERB: Words = Words(
@@ -45,7 +46,8 @@ pub fn is_native_talk(text: &str) -> bool {
 
 /// Whether any clause of `text` asks for something.
 pub fn asks_for_work(text: &str) -> bool {
-    outer_clauses(text).any(|clause| is_command(clause) || WISH.begins(clause))
+    outer_clauses(text)
+        .any(|clause| is_command(clause) || WISH.begins(clause) || OBLIGATION.occurs_in(clause))
 }
 
 /// Whether `text` opens with an English verb in the imperative.

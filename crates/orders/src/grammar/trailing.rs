@@ -83,7 +83,10 @@ fn ends_complete_task(setting: &Setting) -> bool {
     let (last, before_last) = (words.next().unwrap_or(task), words.next().unwrap_or_default());
     let is_plural = last.strip_suffix('s').is_some_and(|stem| {
         let is_small_word = DETERMINER.has(last) || LINKING.has(last);
-        let is_inflected_verb = is_verb(stem) || SUBORDINATOR.has(before_last);
+        let is_inflected_verb = is_verb(stem)
+            || SUBORDINATOR.has(before_last)
+            || Words("that|why|how|when|whether|if|sure").occurs_in(task)
+                && !DETERMINER.has(before_last);
         stem.len() > 2 && !stem.ends_with(['\'', 's']) && !is_small_word && !is_inflected_verb
     });
     let is_literal = last.ends_with([QUOTE, '%'])

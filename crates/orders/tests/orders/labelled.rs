@@ -9,9 +9,8 @@ struct Row {
     prompt: String,
     expect: String,
     kind: String,
-    /// An order that cannot be told from a mention, and so starts nothing.
-    #[serde(default)]
-    known_miss: bool,
+    /// What a prompt that is known to be misread is read as.
+    misread_as: Option<String>,
 }
 
 fn rows() -> Vec<Row> {
@@ -28,8 +27,8 @@ fn rows() -> Vec<Row> {
 fn assert_labels_hold(retype: impl Fn(&str) -> String) {
     let wrong: Vec<_> = rows()
         .into_iter()
-        .filter_map(|Row { prompt, expect, kind, known_miss }| {
-            let expect = if known_miss { "none" } else { &expect };
+        .filter_map(|Row { prompt, expect, kind, misread_as }| {
+            let expect = misread_as.unwrap_or(expect);
             let found = label(&read(&retype(&prompt)));
             (found != expect).then(|| format!("{kind}: {found}, not {expect}: {prompt:?}"))
         })
