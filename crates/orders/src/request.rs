@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use crate::flag::Flag;
-use crate::grammar::{begins_task, is_program, is_talk_about_flag};
+use crate::grammar::{begins_task, is_command, is_program, is_talk_about_flag};
 use crate::letters::{fold, is_blank};
-use crate::sketch::{FLAG, Sketch};
+use crate::sketch::{BULLET, FLAG, Sketch};
 use crate::{BadOption, Request};
 
 type Placed<'p> = (usize, Flag<'p>);
@@ -60,8 +60,12 @@ pub fn around(
 fn task_ends(text: &str, keyword: usize, task_start: usize) -> impl Iterator<Item = usize> {
     let task = &text[task_start..];
 
-    let last_line = text.rsplit('\n').next().unwrap_or(text);
-    let ends_in_own_words = !task.contains(":\n") || last_line.starts_with(FLAG);
+    let (above, last_line) = text.rsplit_once('\n').unwrap_or_default();
+    let ends_in_own_words = if last_line.starts_with(FLAG) {
+        !above.ends_with('\\')
+    } else {
+        is_command(last_line.trim_start_matches(BULLET)) && !above.ends_with(':')
+    };
     [
         task.chars().all(|c| !c.is_alphanumeric()).then_some(keyword),
         ends_in_own_words.then_some(text.len()),

@@ -129,7 +129,8 @@ fn is_given_work(setting: &Setting) -> bool {
     }
     if let Some(object) = Words("on|for|over|against|across|with").strip_start(rest) {
         let is_topic = Words("example|instance|windows|linux|macos|default|new").begins(object);
-        let is_definite = DETERMINER.begins(object) || !ends_in_question_mark(setting);
+        let is_definite = DETERMINER.begins(object) && !Words("a|an|any").begins(object)
+            || !ends_in_question_mark(setting);
         return is_wordless(object)
             || !is_topic && is_definite && !is_statement(first_clause(object));
     }

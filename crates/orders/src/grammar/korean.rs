@@ -2,7 +2,9 @@
 
 use super::clause::first_sentence;
 use super::frame::Slot::{Any, Maybe, Not, One};
-use super::frame::{Form, Frame, Setting, closes_clause, is_no_question, means_the_mode};
+use super::frame::{
+    Form, Frame, Setting, closes_clause, is_no_question, means_the_mode, opens_clause,
+};
 use super::lexicon::{MODE, OTHER_PRODUCT};
 use super::mood::asks_for_work;
 use super::words::Words;
@@ -73,7 +75,7 @@ pub const FRAMES: &[Frame] = &[
         form: Form::Means,
         before: &[],
         after: &[Maybe(MODE), Any(OBJECT), One(LAUNCH), Any(DO_IT)],
-        when: &[is_no_question, means_the_mode, closes_clause],
+        when: &[opens_clause, is_no_question, means_the_mode, closes_clause],
     },
 ];
 

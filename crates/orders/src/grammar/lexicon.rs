@@ -115,7 +115,7 @@ pub const ROLE: Words = Words(
 
 /// Asking for something to be done with a text, which makes that text material and not speech.
 pub const TEXT_WORK: Words = Words(
-    "translate|summarise|summarize|proofread|reword|rephrase|paraphrase|explain|classify|reply|\
+    "translate|summarise|summarize|proofread|reword|rewrite this|rephrase|paraphrase|explain|classify|reply|\
      respond|grammar|spelling|mean|means|email|e-mail|mail|letter|chat|transcript|conversation|\
      sentence|sentences|text|draft|post|wrote|said|sent|forwarded|slack|example|examples|\
      번역|요약|설명해|翻訳|英訳|和訳|要約|意味|翻译|总结|意思|解释",

@@ -21,6 +21,7 @@ use std::ops::Range;
 pub use flag_talk::{begins_task, is_program, is_talk_about_flag};
 use frame::Frame;
 pub use frame::{Intent, Match};
+pub use mood::is_command;
 
 const FRAMES: [&[Frame]; 6] = [
     english::FRAMES,

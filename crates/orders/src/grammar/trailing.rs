@@ -85,7 +85,7 @@ fn ends_complete_task(setting: &Setting) -> bool {
         let is_small_word = DETERMINER.has(last) || LINKING.has(last);
         let is_inflected_verb = is_verb(stem)
             || SUBORDINATOR.has(before_last)
-            || Words("that|why|how|when|whether|if|sure").occurs_in(task)
+            || Words("that|why|how|when|whether|if|sure|so").occurs_in(task)
                 && !DETERMINER.has(before_last);
         stem.len() > 2 && !stem.ends_with(['\'', 's']) && !is_small_word && !is_inflected_verb
     });

@@ -26,6 +26,8 @@ fn the_task_is_the_users_words_without_a_bare_keyword() {
         ("```\nE  1\n```\nralph fix it", "```\nE  1\n```\nfix it"),
         ("ralph fix:\n```\n  a\n```", "fix:\n```\n  a\n```"),
         ("ralph fix it --max 3\n```\nlog\n```", "fix it\n```\nlog\n```"),
+        ("ralph fix it\nKeep the API. --max 3", "fix it\nKeep the API."),
+        ("**ralph** fix it", "fix it"),
         ("ralph", ""),
         ("please start ralph --max 2", ""),
         ("/tenter:ralph", ""),
@@ -93,6 +95,8 @@ fn flags_that_the_task_is_about_stay_in_it() {
         "make cargo fmt --check pass",
         "fix the output of tool --verbose",
         "fix this:\nmytool --check 'rm -r x'",
+        "fix this\nmytool --check 'rm -r x'",
+        "fix this\nmytool \\\n  --check 'rm -r x'",
         "fix this\n$ mytool --max 3",
         "fix this\n```\nmytool --max 3",
     ] {
