@@ -86,7 +86,7 @@ fn ends_complete_task(setting: &Setting) -> bool {
         let is_inflected_verb = is_verb(stem)
             || SUBORDINATOR.has(before_last)
             || Words("that|why|how|when|whether|if|sure|so").occurs_in(task)
-                && !DETERMINER.has(before_last);
+                && !Words("the|all|our").has(before_last);
         stem.len() > 2 && !stem.ends_with(['\'', 's']) && !is_small_word && !is_inflected_verb
     });
     let is_literal = last.ends_with([QUOTE, '%'])
