@@ -49,3 +49,18 @@ pub fn are_joined(left: &str, right: &str) -> bool {
     last.is_some_and(is_letter) && joins(first, ahead.next())
         || first.is_some_and(is_letter) && joins(last, behind.next())
 }
+
+/// The mark that closes a quotation or a code span opened by `opener`.
+pub fn closing_quote(opener: char) -> Option<char> {
+    match opener {
+        '"' | '\'' | '`' | '＂' | '”' => Some(opener),
+        '“' => Some('”'),
+        '„' => Some('“'),
+        '‘' => Some('’'),
+        '«' => Some('»'),
+        '「' => Some('」'),
+        '『' => Some('』'),
+        '《' => Some('》'),
+        _ => None,
+    }
+}
