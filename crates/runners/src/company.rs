@@ -32,7 +32,7 @@ pub(crate) fn spoils_later(earlier: &Command, next: &Command) -> Option<Shortfal
     } else if (listed(REDEFINERS, program) && !is_activation)
         || !earlier.name.is_known()
         || (program == "printf" && first == "-v")
-        || (earlier.kind == Kind::Wrapper && !passes_exit_code(earlier, next))
+        || (earlier.kind == Kind::Wrapper && !is_honest(earlier, next))
     {
         Some(Shortfall::Shadowed)
     } else if (listed("exit return logout", program) && first.parse::<u8>().unwrap_or(0) == 0)
@@ -48,8 +48,9 @@ pub(crate) fn spoils_later(earlier: &Command, next: &Command) -> Option<Shortfal
     }
 }
 
-/// Whether `wrapper` leaves the commands after it as they are, or is seen not to by their status.
-fn passes_exit_code(wrapper: &Command, inner: &Command) -> bool {
+/// Whether `wrapper` cannot pass off a runner as having succeeded: it is transparent, or what it
+/// runs proves nothing anyway.
+fn is_honest(wrapper: &Command, inner: &Command) -> bool {
     let is_plain_shell = wrapper.is_installed_program()
         && wrapper.assignments.iter().all(|(name, value)| is_harmless_variable(name, value))
         && matches!(wrapper.code(), Some(Code::Text(code)) if code.is_literal());

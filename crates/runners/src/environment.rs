@@ -30,8 +30,9 @@ pub fn is_harmless_variable(name: &str, value: &Word) -> bool {
 
 /// Whether `wrapper` does nothing but run `inner`, the next command of the script, as it is.
 pub fn is_transparent_wrapper(wrapper: &Command, inner: &Command) -> bool {
-    let own_count = wrapper.arguments.len().checked_sub(inner.arguments.len() + 1);
-    let Some(own) = own_count.map(|count| &wrapper.arguments[..count]) else { return false };
+    let before_name =
+        wrapper.arguments.strip_suffix(&inner.arguments[..]).and_then(<[_]>::split_last);
+    let Some((_, own)) = before_name.filter(|(name, _)| **name == inner.name) else { return false };
     wrapper.kind == Kind::Wrapper
         && wrapper.is_installed_program()
         && own.iter().all(Word::is_literal)

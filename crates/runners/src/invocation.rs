@@ -55,8 +55,8 @@ impl<'a> Invocation<'a> {
     }
 
     fn launched(program: &'a str, arguments: &'a [Word], launchers_left: u8) -> Option<Self> {
-        let rows = RUNNERS.iter().enumerate().filter(|(_, it)| listed(it.programs, program));
-        let direct = rows.into_iter().find_map(|(row, runner)| Self::read(row, runner, arguments));
+        let mut rows = RUNNERS.iter().enumerate().filter(|(_, it)| listed(it.programs, program));
+        let direct = rows.find_map(|(row, runner)| Self::read(row, runner, arguments));
         direct.or_else(|| {
             LAUNCHERS.iter().find_map(|launcher| {
                 let mut words = launcher.words.split(' ');
@@ -64,7 +64,7 @@ impl<'a> Invocation<'a> {
                 let matches = words.next() == Some(program)
                     && words.all(|word| rest.split_off_first().is_some_and(|it| it.text == word));
                 let runner = &rest.split_off_first().filter(|_| matches)?.text;
-                // A launcher takes `./gradlew` or `make` for the name of a package.
+                // To a launcher, a name with a slash is a script or a repository.
                 let is_packaged = !runner.contains('/');
                 let mut inner = Self::launched(runner, rest, launchers_left.checked_sub(1)?)?;
                 inner.downloads = inner.downloads.or(launcher.downloads.then_some(runner));

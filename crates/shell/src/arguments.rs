@@ -11,6 +11,8 @@ pub fn listed(words: &str, word: &str) -> bool {
 #[derive(Debug, Default)]
 pub struct Arguments<'a> {
     flags: Vec<(String, Option<Word>)>,
+    /// The letters among the flags that take no value, which are kept only once.
+    plain_letters: Vec<char>,
     /// What is neither a flag nor a flag's value.
     pub operands: Vec<&'a Word>,
     /// How many operands came before `--`, if there is one.
@@ -60,7 +62,10 @@ impl<'a> Arguments<'a> {
                 });
                 continue;
             }
-            for (position, letter) in word.text.char_indices().skip(1).take(64) {
+            for (position, letter) in word.text.char_indices().skip(1) {
+                if self.plain_letters.contains(&letter) || !letter.is_ascii() {
+                    continue;
+                }
                 let name = format!("-{letter}");
                 let value = match &word.text[position + letter.len_utf8()..] {
                     _ if !listed(valued, &name) => None,
@@ -72,6 +77,7 @@ impl<'a> Arguments<'a> {
                 if ends_word {
                     break;
                 }
+                self.plain_letters.push(letter);
             }
         }
         words

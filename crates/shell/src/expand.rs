@@ -80,7 +80,7 @@ impl Walker<'_> {
                 _ => self.computed(piece, place),
             };
             let blanks = if is_split { value.text.matches([' ', '\t', '\n']).count() } else { 0 };
-            if !self.spend(1 + value.text.len() + blanks * size_of::<Word>()) {
+            if !self.spend(32 + value.text.len() + blanks * size_of::<Word>()) {
                 return;
             }
             if is_split {

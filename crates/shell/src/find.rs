@@ -1,5 +1,6 @@
 //! What `find` finds and runs.
 
+use crate::wrappers::Wrapped;
 use crate::{Command, Status, UNKNOWN, Word, listed};
 
 const RUNNERS: &str = "-exec -execdir -ok -okdir";
@@ -7,7 +8,8 @@ const RUNNERS: &str = "-exec -execdir -ok -okdir";
 /// Parts of an expression that leave out no file that matters.
 const UNSELECTIVE: &str = "-type -depth -maxdepth -mindepth -xdev -mount -print -print0 -delete -a";
 
-const MOST_PATTERNS: usize = 64;
+/// Every start is paired with every name. Beyond this many bytes, the names count as unknown.
+const LARGEST_PAIRING: usize = 1 << 16;
 
 impl Command {
     /// Patterns for the paths that this `find` acts on: `start/*` for everything, `start/**/name`
@@ -19,7 +21,12 @@ impl Command {
         let (starts, expression) = arguments.split_at(starts.count());
         let here = [Word::literal(".")];
         let starts = if starts.is_empty() { &here } else { starts };
-        let selections = selections(expression);
+        let mut selections = selections(expression);
+        let start_bytes = starts.iter().map(|start| start.text.len() + 1).sum::<usize>();
+        let selection_bytes = selections.iter().map(String::len).sum::<usize>();
+        if selections != ["*"] && start_bytes.saturating_mul(selection_bytes) > LARGEST_PAIRING {
+            selections = vec![format!("**/{UNKNOWN}")];
+        }
         let patterns = starts.iter().flat_map(|start| {
             selections.iter().map(|selection| Word {
                 is_pattern: true,
@@ -27,16 +34,22 @@ impl Command {
                 ..start.with_text(format!("{}/{selection}", start.text))
             })
         });
-        patterns.take(MOST_PATTERNS).collect()
+        patterns.collect()
     }
 
-    pub(crate) fn run_by_find(&self) -> Vec<Command> {
+    pub(crate) fn run_by_find(&self) -> Option<Wrapped> {
         let clauses = self.arguments.split(|word| word.text == ";" || word.text == "+");
         let templates = clauses.filter_map(|clause| {
-            Some(&clause[clause.iter().position(|word| listed(RUNNERS, &word.text))? + 1..])
+            let runner = clause.iter().position(|word| listed(RUNNERS, &word.text))?;
+            Some(clause[runner + 1..].to_vec())
         });
-        let (child, found) = (self.child(Status::Ignored), self.found());
-        templates.take(MOST_PATTERNS).flat_map(|it| child.for_each(it, "{}", &found)).collect()
+        let templates: Vec<_> = templates.collect();
+        (!templates.is_empty()).then(|| Wrapped {
+            blank: self.child(Status::Ignored),
+            templates,
+            items: self.found(),
+            marker: Some("{}".to_owned()),
+        })
     }
 }
 

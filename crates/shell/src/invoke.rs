@@ -7,6 +7,7 @@ use brush_parser::ast;
 use crate::pieces::Piece;
 use crate::walk::{Place, Walker};
 use crate::word::is_name;
+use crate::wrappers::Wrapped;
 use crate::{Code, Command, Kind, Redirect, UNKNOWN, Word, listed};
 
 /// Builtins whose `NAME=value` arguments are assignments.
@@ -50,16 +51,19 @@ impl Walker<'_> {
     }
 
     pub fn record(&mut self, command: Command) {
-        let words = command.words().map(|word| word.len() + size_of::<Word>()).sum::<usize>();
+        let assigned = command.assignments.iter().flat_map(|(name, value)| [name, &value.text]);
+        let texts = command.words().chain(assigned.map(String::as_str));
         let folder = command.folder.as_ref().map_or(0, |folder| folder.as_os_str().len());
-        if self.spend(size_of::<Command>() + words + folder) {
+        // Each word may be resolved against the folder.
+        let cost = texts.map(|text| size_of::<Word>() + text.len() + folder).sum::<usize>();
+        if self.spend(size_of::<Command>() + cost) {
             self.script.commands.push(command);
         }
     }
 
     pub fn simple_command(&mut self, simple: &ast::SimpleCommand, place: Place) {
         use ast::CommandPrefixOrSuffixItem as Item;
-        if !self.spend(1) {
+        if !self.spend(place.input.text.len() / 16) {
             return;
         }
         let mut command = self.blank_command(place);
@@ -148,15 +152,27 @@ impl Walker<'_> {
             }
         } else if let Some(wrapped) = command.wrapped(place.input) {
             self.record(Command { kind: Kind::Wrapper, ..command });
-            for inner in wrapped {
-                let place = place.with(inner.status);
-                self.deeper(|it| it.invoke(Command { status: place.status, ..inner }, place));
-            }
+            self.deeper(|walker| walker.run_wrapped(&wrapped, place));
         } else if let Some((text, parameters)) = command.shell_text(place.input) {
             self.run_shell(command, &text, parameters, place);
         } else {
             self.apply_builtin(&mut command, place.input);
             self.record(command);
+        }
+    }
+
+    fn run_wrapped(&mut self, wrapped: &Wrapped, place: Place) {
+        let place = place.with(wrapped.blank.status);
+        for template in &wrapped.templates {
+            let markers = template.iter().map(|word| wrapped.markers_in(word)).sum::<usize>();
+            for item in &wrapped.items {
+                if !self.spend(markers.saturating_mul(item.text.len())) {
+                    return;
+                }
+                let mut inner = Command { status: place.status, ..wrapped.blank.clone() };
+                inner.set_words(template.iter().map(|word| wrapped.filled(word, item)));
+                self.invoke(inner, place);
+            }
         }
     }
 

@@ -161,13 +161,14 @@ impl<'a> Walker<'a> {
         if let [only] = stages {
             return self.command(only, place);
         }
-        let mut input = place.input.clone();
+        let mut piped = None;
         for (position, stage) in stages.iter().enumerate() {
             let is_decisive = self.scope.pipes_fail || position + 1 == stages.len();
             let status = if is_decisive { Status::Succeeded } else { Status::Piped };
             let first = self.script.commands.len();
-            self.in_subshell(|it| it.command(stage, Place { input: &input, ..place.with(status) }));
-            input = self.output_since(first, &input);
+            let input = piped.as_ref().unwrap_or(place.input);
+            self.in_subshell(|it| it.command(stage, Place { input, ..place.with(status) }));
+            piped = Some(self.output_since(first, input));
         }
     }
 

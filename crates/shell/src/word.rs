@@ -6,6 +6,9 @@ use std::path::{Component, Path, PathBuf};
 /// Stands in a [`Word`] for text that is only known at run time.
 pub const UNKNOWN: char = '\u{fffd}';
 
+/// The system refuses paths with more bytes.
+pub const LONGEST_PATH: usize = 4096;
+
 /// An argument as the program would receive it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Word {
@@ -87,12 +90,11 @@ impl Word {
     pub fn path_from(&self, folder: Option<&Path>) -> Option<PathBuf> {
         let path = Path::new(&self.text);
         if self.text.is_empty() || self.text.starts_with(UNKNOWN) {
-            None
-        } else if path.has_root() {
-            Some(normalise(path))
-        } else {
-            Some(normalise(&folder?.join(path)))
+            return None;
         }
+        let absolute =
+            if path.has_root() { normalise(path) } else { normalise(&folder?.join(path)) };
+        (absolute.as_os_str().len() <= LONGEST_PATH).then_some(absolute)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{Arguments, Command, Status, UNKNOWN, Word, listed};
 
-const MOST_ITEMS: usize = 10_000;
+const MOST_FIELDS: usize = 500_000;
 
 struct Wrapper {
     names: &'static str,
@@ -59,11 +59,31 @@ const WRAPPERS: &[Wrapper] = &[
     },
 ];
 
+/// What a wrapper runs: each template, once for each item, with the item in place of the marker.
+pub(crate) struct Wrapped {
+    /// What all those commands share. Its status is relative to the wrapper's.
+    pub blank: Command,
+    pub templates: Vec<Vec<Word>>,
+    pub items: Vec<Word>,
+    pub marker: Option<String>,
+}
+
+impl Wrapped {
+    pub fn markers_in(&self, word: &Word) -> usize {
+        self.marker.as_ref().map_or(0, |marker| word.text.matches(marker).count())
+    }
+
+    pub fn filled(&self, word: &Word, item: &Word) -> Word {
+        let marker = self.marker.as_ref().filter(|marker| word.text.contains(*marker));
+        marker.map_or_else(|| word.clone(), |it| item.with_text(word.text.replace(it, &item.text)))
+    }
+}
+
 impl Command {
-    /// The commands that it runs, if it is a wrapper. Their status is relative to its own.
-    pub(crate) fn wrapped(&self, input: &Word) -> Option<Vec<Command>> {
+    /// What it runs, if it is a wrapper.
+    pub(crate) fn wrapped(&self, input: &Word) -> Option<Wrapped> {
         if self.program() == "find" {
-            return Some(self.run_by_find()).filter(|commands| !commands.is_empty());
+            return self.run_by_find();
         }
         // In `$SUDO make`, the variable is most likely empty or a wrapper.
         let is_optional = self.name.starts_unset && self.name.text.chars().eq([UNKNOWN]);
@@ -90,18 +110,17 @@ impl Command {
         if words.first()?.text == "-c" {
             words.insert(0, Word::literal("sh"));
         }
-        if self.program() != "xargs" {
-            inner.set_words(words);
-            return Some(vec![inner]);
+        let (mut items, mut marker) = (vec![Word::unknown()], None);
+        if self.program() == "xargs" {
+            let named = flags.values("-I").last().map(|marker| marker.text.clone());
+            marker = named.or_else(|| flags.has("-i --replace").then(|| "{}".to_owned()));
+            if marker.is_some() {
+                items = fields(input).collect();
+            } else {
+                words.extend(fields(input));
+            }
         }
-        let default_marker = flags.has("-i --replace").then_some("{}");
-        let items: Vec<_> = fields(input).take(MOST_ITEMS).collect();
-        let marker = flags.values("-I").last().map(|marker| marker.text.as_str());
-        if let Some(marker) = marker.or(default_marker) {
-            return Some(inner.for_each(&words, marker, &items));
-        }
-        inner.set_words(words.into_iter().chain(items));
-        Some(vec![inner])
+        Some(Wrapped { blank: inner, templates: vec![words], items, marker })
     }
 
     /// A command yet without words that this one starts.
@@ -114,33 +133,10 @@ impl Command {
             ..Command::default()
         }
     }
-
-    /// A copy that runs `template` for each of `items`, with the item in place of `marker`.
-    pub(crate) fn for_each(&self, template: &[Word], marker: &str, items: &[Word]) -> Vec<Command> {
-        let size = template.iter().map(|word| word.text.len() + 1).sum::<usize>();
-        let item_sizes = items.iter().map(|item| item.text.len()).sum::<usize>();
-        let unknown = [Word::unknown()];
-        let is_affordable =
-            size.saturating_mul(item_sizes) < 1 << 18 && self.assignments.len() < 16;
-        let items = if is_affordable && !items.is_empty() { items } else { &unknown };
-        let fill = |word: &Word, item: &Word| {
-            if marker.is_empty() || !word.text.contains(marker) {
-                return word.clone();
-            }
-            item.with_text(word.text.replace(marker, &item.text))
-        };
-        let copies = items.iter().map(|item| {
-            let mut command = self.clone();
-            command.set_words(template.iter().map(|word| fill(word, item)));
-            command
-        });
-        copies.collect()
-    }
 }
 
+/// The blank-separated parts of `text`. If there are absurdly many, the last is all the rest.
 fn fields(text: &Word) -> impl Iterator<Item = Word> {
-    text.text.split_whitespace().map(|field| Word {
-        is_computed: text.is_computed || field.contains(UNKNOWN),
-        ..text.with_text(field)
-    })
+    let parts = text.text.splitn(MOST_FIELDS, char::is_whitespace);
+    parts.filter(|part| !part.is_empty()).map(|part| text.with_text(part))
 }
