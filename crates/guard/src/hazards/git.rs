@@ -1,0 +1,174 @@
+//! Git commands that discard uncommitted work or stashes.
+
+use std::path::{Path, PathBuf};
+
+use tenter_shell::{Arguments, Command, Word, listed};
+
+use super::work::Work;
+use super::{Objection, history, places};
+use crate::Files;
+
+const GLOBAL_VALUED: &str = "-C -c --git-dir --work-tree --namespace --config-env";
+
+/// Subcommands, and their flags that take a value.
+const VALUED: [(&str, &str); 5] = [
+    ("checkout", "-b -B --orphan"),
+    ("switch", "-c -C --create --force-create --orphan"),
+    ("restore", "-s --source"),
+    ("clean", "-e --exclude"),
+    ("push", "-o --push-option --repo"),
+];
+
+/// One call of git, past its global options.
+pub(super) struct Call<'a> {
+    pub folder: Option<PathBuf>,
+    pub subcommand: &'a str,
+    pub arguments: Arguments<'a>,
+}
+
+pub(super) fn object(command: &Command, work: &mut Work) -> Option<Objection> {
+    if command.program() != "git" {
+        return None;
+    }
+    let (options, rest) = Arguments::parse_leading(&command.arguments, GLOBAL_VALUED);
+    let (subcommand, rest) = rest.split_first()?;
+    let subcommand = subcommand.text.as_str();
+    let valued = VALUED.iter().find(|(name, _)| *name == subcommand).map_or("", |(_, flags)| flags);
+    let folders = options.values("-C --work-tree").take(16);
+    let folder = folders.fold(command.folder.clone(), |from, to| to.path_from(from.as_deref()));
+    let call = Call { folder, subcommand, arguments: Arguments::parse(rest, valued) };
+    if call.arguments.has("-h --help") {
+        return None;
+    }
+    let objection = history::object(&call, work).or_else(|| call.discarded_work(work));
+    call.remember(work);
+    objection
+}
+
+impl Call<'_> {
+    fn remember(&self, work: &mut Work) {
+        let arguments = &self.arguments;
+        match (self.subcommand, arguments.operand(0)) {
+            ("clone", _) | ("worktree", "add") => work.makes_work_tree = true,
+            ("checkout" | "switch", _) if arguments.separator.is_none() => {
+                let created = arguments.values("-b -B -c -C --create --force-create").next();
+                let named = arguments.operands.first().filter(|it| !looks_like_path(it, None));
+                if let Some(branch) = created.or(named.copied()) {
+                    work.switched_to = Some(branch.text.clone());
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn discarded_work(&self, work: &mut Work) -> Option<Objection> {
+        let (arguments, folder) = (&self.arguments, self.folder.as_deref());
+        let is_forced = arguments.has("-f --force");
+        let everything = |work: &mut Work| work.at_stake(folder, &[], Files::ChangedOrNew);
+        let lost = match (self.subcommand, arguments.operand(0)) {
+            ("stash", "drop" | "clear") if work.may_have_stashes(folder) => {
+                return Some(Objection::ask(
+                    "This deletes stashed work for good. `git stash branch NAME` keeps it.",
+                ));
+            }
+            ("reset", _) if arguments.has("--hard") => everything(work),
+            ("read-tree", _) if arguments.has("--reset") && arguments.has("-u") => everything(work),
+            ("checkout" | "switch" | "checkout-index", _) | ("submodule", "deinit")
+                if is_forced || arguments.has("--discard-changes") =>
+            {
+                everything(work)
+            }
+            ("checkout", _) => self.lost_by_checkout(work),
+            ("restore", _) if !arguments.has("-S --staged") || arguments.has("-W --worktree") => {
+                self.lost_by_restoring(
+                    arguments.values("-s --source").next(),
+                    &arguments.operands,
+                    work,
+                )
+            }
+            ("clean", _) if !arguments.has("-n --dry-run -i --interactive") => {
+                self.lost_by_clean(work)
+            }
+            ("rm", _) if is_forced && !arguments.has("--cached -n --dry-run") => {
+                work.at_stake(folder, &texts(&arguments.operands), Files::Changed)
+            }
+            ("worktree", "remove") if is_forced => {
+                let tree = arguments.operands.get(1)?.path_from(folder);
+                work.at_stake(tree.as_deref(), &[], Files::ChangedOrNew)
+            }
+            _ => None,
+        }?;
+        let subcommand = self.subcommand;
+        Some(Objection::ask(format!(
+            "This `git {subcommand}` can discard {lost}. Commit it or run `git stash -u` first."
+        )))
+    }
+
+    fn lost_by_checkout(&self, work: &mut Work) -> Option<String> {
+        let (arguments, folder) = (&self.arguments, self.folder.as_deref());
+        let resolves_conflict = arguments.has("--ours --theirs") && arguments.operand(0) != ".";
+        if resolves_conflict || arguments.has("-b -B --orphan --detach -t --track") {
+            return None;
+        }
+        let revisions = match (arguments.separator, &arguments.operands[..]) {
+            (Some(revisions), _) => revisions,
+            (None, [first, ..]) => usize::from(
+                !looks_like_path(first, folder) || work.is_revision(folder, &first.text),
+            ),
+            (None, []) => 0,
+        };
+        let (source, paths) = arguments.operands.split_at(revisions);
+        self.lost_by_restoring(source.first().copied(), paths, work)
+    }
+
+    /// Restoring files from the index or `HEAD` has no purpose but to discard, so any uncommitted
+    /// work counts. Taking them from another commit is routine unless they have changes.
+    fn lost_by_restoring(
+        &self,
+        source: Option<&Word>,
+        paths: &[&Word],
+        work: &mut Work,
+    ) -> Option<String> {
+        let folder = self.folder.as_deref();
+        if paths.is_empty() || self.arguments.has("-p --patch") {
+            None
+        } else if source.is_some_and(|it| it.text != "HEAD")
+            && paths.iter().all(|it| exists(it, folder))
+        {
+            work.at_stake(folder, &texts(paths), Files::ChangedOrNew)
+        } else {
+            work.at_stake(folder, &[], Files::ChangedOrNew)
+        }
+    }
+
+    fn lost_by_clean(&self, work: &mut Work) -> Option<String> {
+        let paths = texts(&self.arguments.operands);
+        if !paths.is_empty() && paths.iter().all(|path| places::is_disposable(Path::new(path))) {
+            return None;
+        }
+        let takes_ignored = self.arguments.has("-x -X");
+        let files = if takes_ignored { Files::ChangedNewOrIgnored } else { Files::ChangedOrNew };
+        work.at_stake(self.folder.as_deref(), &[], files)
+    }
+}
+
+fn texts<'a>(words: &[&'a Word]) -> Vec<&'a str> {
+    let known = words.iter().map(|word| word.is_known().then_some(word.text.as_str()));
+    known.collect::<Option<_>>().unwrap_or_default()
+}
+
+fn exists(path: &Word, folder: Option<&Path>) -> bool {
+    path.path_from(folder).is_some_and(|path| path.exists())
+}
+
+fn looks_like_path(word: &Word, folder: Option<&Path>) -> bool {
+    let text = word.text.as_str();
+    let has_extension = text.rsplit_once('.').is_some_and(|(_, extension)| {
+        extension.chars().all(|it| it.is_ascii_alphabetic()) && !listed("x X", extension)
+    });
+    has_extension
+        || text.starts_with(['.', ':'])
+        || text.ends_with('/')
+        || text.contains('*')
+        || exists(word, folder)
+}

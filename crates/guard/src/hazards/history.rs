@@ -1,0 +1,59 @@
+//! Git commands that rewrite or delete shared history, or the means to recover it.
+
+use super::Objection;
+use super::git::Call;
+use super::work::Work;
+
+const FORCE: &str = "-f --force --force-with-lease";
+const DELETES_DEFAULT_BRANCH: &str =
+    "This deletes the default branch with any unpushed commits. Rename it with `git branch -m`.";
+
+pub(super) fn object(call: &Call, work: &mut Work) -> Option<Objection> {
+    let (arguments, folder) = (&call.arguments, call.folder.as_deref());
+    let names_default_branch = |work: &mut Work| {
+        let mut known = arguments.operands.iter().filter(|branch| branch.is_known());
+        known.any(|branch| work.is_default_branch(folder, &branch.text))
+    };
+    let deletes_unmerged =
+        arguments.has("-D") || (arguments.has("-d --delete") && arguments.has(FORCE));
+    let reason = match (call.subcommand, arguments.operand(0)) {
+        ("push", _) if !arguments.has("-n --dry-run") && overwrites_default_branch(call, work) => {
+            "This can overwrite or delete the default branch on the remote, with other people's \
+             commits. Push to a new branch, or undo commits with `git revert`."
+        }
+        ("branch", _) if deletes_unmerged && names_default_branch(work) => DELETES_DEFAULT_BRANCH,
+        ("update-ref", _) if arguments.has("-d") && names_default_branch(work) => {
+            DELETES_DEFAULT_BRANCH
+        }
+        ("filter-branch" | "filter-repo", _) if !arguments.has("--analyze --dry-run") => {
+            "This rewrites the repository's whole history. Try it in a fresh clone."
+        }
+        ("reflog", "expire") if arguments.has("--expire --expire-unreachable") => {
+            "This deletes the record from which lost commits and stashes are recovered. \
+             Let it expire by itself."
+        }
+        _ => return None,
+    };
+    Some(Objection::ask(reason))
+}
+
+fn overwrites_default_branch(call: &Call, work: &mut Work) -> bool {
+    let (arguments, folder) = (&call.arguments, call.folder.as_deref());
+    let is_forced = arguments.has(FORCE);
+    let refspecs = arguments.operands.get(1..).unwrap_or_default();
+    if arguments.has("--mirror") || (is_forced && arguments.has("--all --branches")) {
+        return true;
+    }
+    if refspecs.is_empty() {
+        return is_forced && !arguments.has("--tags") && work.is_default_branch(folder, "HEAD");
+    }
+    let is_deletion = arguments.has("-d --delete");
+    refspecs.iter().any(|refspec| {
+        let text = refspec.text.as_str();
+        let deletes = is_deletion || text.starts_with(':');
+        let destination = text.rsplit([':', '+']).next().unwrap_or(text);
+        // Nobody deletes the branch they are on, so an unknown name is not taken for it.
+        (if deletes { refspec.is_known() } else { is_forced || text.starts_with('+') })
+            && work.is_default_branch(folder, destination)
+    })
+}
