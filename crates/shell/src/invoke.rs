@@ -151,8 +151,10 @@ impl Walker<'_> {
                 self.call(&name, parameters.into(), place);
             }
         } else if let Some(wrapped) = command.wrapped(place.input) {
+            let starts_process = !listed("command builtin", &command.name.text);
             self.record(Command { kind: Kind::Wrapper, ..command });
-            self.deeper(|walker| walker.run_wrapped(&wrapped, place));
+            let run = |walker: &mut Self| walker.deeper(|it| it.run_wrapped(&wrapped, place));
+            if starts_process { self.in_subshell(run) } else { run(self) }
         } else if let Some((text, parameters)) = command.shell_text(place.input) {
             self.run_shell(command, &text, parameters, place);
         } else {

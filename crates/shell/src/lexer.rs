@@ -157,7 +157,20 @@ impl<'a> Lexer<'a> {
                 tokens.push_operator("\n");
                 tokens.push_operator("(");
             }
+            // It would also take `esac )` for one more pattern.
+            ")" if tokens.ends_with(&["esac"]) => {
+                tokens.push_operator("\n");
+                tokens.push_operator(")");
+            }
             "<<" | "<<-" => self.read_delimiter(operator, tokens)?,
+            // The `-` that closes a descriptor is a word of its own, whatever follows it.
+            "<&" | ">&" => {
+                tokens.push_operator(operator);
+                self.skip_blanks_and_comment();
+                if self.eat("-") {
+                    tokens.line.push(self.words.store(PLACEHOLDER, vec![Piece::Bare("-".into())]));
+                }
+            }
             _ => tokens.push_operator(operator),
         }
         Ok(())

@@ -32,7 +32,7 @@ pub use arguments::{Arguments, listed};
 pub use code::Code;
 pub use command::{Command, Kind, Redirect, Status};
 pub use vocabulary::{KnownFlag, Recognised, recognise};
-pub use word::{LONGEST_PATH, UNKNOWN, Word, normalise};
+pub use word::{UNKNOWN, Word, normalise};
 
 /// What is known of the shell before the line runs.
 #[derive(Clone, Copy, Debug)]

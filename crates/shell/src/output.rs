@@ -42,9 +42,14 @@ impl Walker<'_> {
             "find" => Some(Word::join(&command.found())),
             "ls" if operands().is_empty() => Some(everything()),
             "git" if command.words().eq(["git", "ls-files"]) => Some(everything()),
-            "git" if command.words().eq(["git", "rev-parse", "--show-toplevel"]) => {
+            "git" => {
                 let folder = command.folder.as_deref()?;
-                path(self.start.work_tree.filter(|top| folder.starts_with(top)))
+                let top = self.start.work_tree.filter(|top| folder.starts_with(top))?;
+                match command.words().take(4).collect::<Vec<_>>()[..] {
+                    [_, "rev-parse", "--show-toplevel"] => path(Some(top)),
+                    [_, "rev-parse", "--git-dir"] => path(Some(&top.join(".git"))),
+                    _ => None,
+                }
             }
             _ => None,
         }

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 pub const UNKNOWN: char = '\u{fffd}';
 
 /// The system refuses paths with more bytes.
-pub const LONGEST_PATH: usize = 4096;
+const LONGEST_PATH: usize = 4096;
 
 /// An argument as the program would receive it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

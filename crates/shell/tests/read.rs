@@ -30,6 +30,7 @@ fn spellings_are_normalised() {
         ("dd of=~/x", "dd,of=/home/me/x"),
         ("a='x y'; ls $a \"$a\" $b ${b:-z}", "ls,x,y,x y,?,z"),
         ("a=1 ls $a", "ls,?"),
+        ("ls <&-a", "ls,a"),
         ("e=; $e $SUDO ls $e", "ls,?"),
         ("(a=1); export b=2; ls $a $b", "export,b=2 ; ls,?,2"),
         ("a=(x y); ls \"${a[@]}\"", "ls,x,y"),
@@ -51,6 +52,7 @@ fn commands_are_found_wherever_they_stand() {
         ("for x in 1 2\ndo a $x; done; while b; do c; done", "a,1 ; a,2 ; b ; c"),
         ("for ((i=0; i<$(a); i++)); do b; done; ((i<<1))", "a ; b ; let,?"),
         ("x=$(case $y in (a|b) c;; fi) d;; esac); e", "c ; d ; e"),
+        ("(case a in b) c;; esac)", "c"),
         ("[[ -n $(a) && x =~ (b|c) ]] && d", "a ; [[,-n,?,x,=~,b,c,]] ; d"),
         ("f()\n{ a $1; }; function g { f x; }; g", "a,? ; a,x ; a,x"),
         ("a <(b) >(c) ${x:-$(d)} $((1+$(e))) ${x/y/`f`}", "b ; c ; d ; e ; f ; a,?,?,?,?,?"),
@@ -74,6 +76,7 @@ fn the_folder_is_tracked() {
         ("cd; x", Some("/home/me")),
         ("(cd /a); cd /b | c; bash -c 'cd /d'; x", Some("/project")),
         ("pushd /a; popd; x", Some("/project")),
+        ("builtin cd /a; nice cd /b; x", Some("/a")),
         ("env -C /a x", Some("/a")),
         ("cd $somewhere; x", None),
     ] {
