@@ -119,7 +119,8 @@ fn role(command: &Command, next: Option<&Command>, project: &Project) -> Result<
     require(command.is_installed_program(), unknown)?;
     let is_support = match (command.name.text.as_str(), &command.arguments[..]) {
         _ if command.kind == Kind::Wrapper => {
-            next.is_some_and(|inner| is_transparent_wrapper(command, inner))
+            // Whether a wrapped `cd` moves the shell depends on the wrapper and the shell.
+            next.is_some_and(|it| is_transparent_wrapper(command, it) && it.program() != "cd")
         }
         _ if command.program() == "gh" => return github::check(command).map(|()| Role::Purpose),
         ("" | "true" | "pwd", []) | ("echo", _) => true,

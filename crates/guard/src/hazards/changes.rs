@@ -1,6 +1,6 @@
 //! Which files a command changes, and how.
 
-use tenter_shell::{Arguments, Command, LONGEST_PATH, Redirect, Word, listed};
+use tenter_shell::{Arguments, Command, Redirect, Word, listed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Effect {
@@ -55,6 +55,8 @@ const EDITOR: Writer = Writer {
 };
 const OVERWRITER: Writer = Writer { effect: Some(Effect::Overwrite), ..EDITOR };
 const DESTINATION: &str = "-t --target-directory";
+/// A destination is copied for every source, so a longer one is judged only as itself.
+const LONGEST_DESTINATION: usize = 512;
 
 const fn saving_to(programs: &'static str, flags: &'static str) -> Writer {
     Writer { programs, valued: flags, targets: Targets::Values(flags), ..EDITOR }
@@ -135,16 +137,17 @@ fn transfer(program: &str, arguments: &Arguments, effect: Effect) -> Vec<Change>
     let Some(destination) = named.or_else(|| sources.split_off_last().copied()) else {
         return Vec::new();
     };
-    let is_rehearsal = program == "rsync" && arguments.has("-n --dry-run");
-    if is_rehearsal || destination.text.len() > LONGEST_PATH {
+    if program == "rsync" && arguments.has("-n --dry-run") {
         return Vec::new();
     }
     let prunes = arguments.flag_names().any(|flag| flag.starts_with("--del"));
     let mut changes = vec![Change { effect, path: destination.clone() }];
     for source in sources {
         let name = source.text.rsplit('/').next().filter(|name| *name != "..").unwrap_or_default();
-        let path = destination.with_text(format!("{}/{name}", destination.text));
-        changes.push(Change { effect: if prunes { Effect::DeleteTree } else { effect }, path });
+        if destination.text.len() <= LONGEST_DESTINATION {
+            let path = destination.with_text(format!("{}/{name}", destination.text));
+            changes.push(Change { effect: if prunes { Effect::DeleteTree } else { effect }, path });
+        }
         if program == "mv" {
             let is_discarded = destination.text == "/dev/null";
             let effect = if is_discarded { Effect::DeleteTree } else { Effect::Move };

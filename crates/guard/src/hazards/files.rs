@@ -170,6 +170,8 @@ impl Case<'_> {
             "personal files"
         } else if is_system {
             "files that the system needs"
+        } else if path.parent() == Some(Path::new("/")) && !places::is_disposable(path) {
+            "a top-level folder"
         } else {
             let is_repository = path.ends_with(".git") || path.join(".git").exists();
             return (is_repository && !places::is_disposable(path)).then(other_repository);

@@ -86,7 +86,7 @@ impl Call<'_> {
                     work,
                 )
             }
-            ("clean", _) if !arguments.has("-n --dry-run -i --interactive") => {
+            ("clean", _) if is_forced && !arguments.has("-n --dry-run -i --interactive") => {
                 self.lost_by_clean(work)
             }
             ("rm", _) if is_forced && !arguments.has("--cached -n --dry-run") => {
