@@ -10,7 +10,7 @@ use crate::syntax::{self, Words};
 use crate::{Command, Flaw, Script, Start, Status, Word};
 
 /// Bytes that one line may cost: its text, what that expands to, and the commands listed.
-const BUDGET: usize = 24 << 20;
+const BUDGET: usize = 16 << 20;
 const MAX_DEPTH: usize = 48;
 
 /// Where in the line a command stands.
@@ -161,13 +161,14 @@ impl<'a> Walker<'a> {
         if let [only] = stages {
             return self.command(only, place);
         }
-        let mut input = place.input.clone();
+        let mut piped = None;
         for (position, stage) in stages.iter().enumerate() {
             let is_decisive = self.scope.pipes_fail || position + 1 == stages.len();
             let status = if is_decisive { Status::Succeeded } else { Status::Piped };
             let first = self.script.commands.len();
-            self.in_subshell(|it| it.command(stage, Place { input: &input, ..place.with(status) }));
-            input = self.output_since(first, &input);
+            let input = piped.as_ref().unwrap_or(place.input);
+            self.in_subshell(|it| it.command(stage, Place { input, ..place.with(status) }));
+            piped = Some(self.output_since(first, input));
         }
     }
 
