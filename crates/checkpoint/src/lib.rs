@@ -60,31 +60,55 @@ impl Checkpoint {
 
     fn catch_up(&mut self, context: &Context) -> Result<()> {
         let Some(transcript) = context.transcript() else { return Ok(()) };
-        let (mut said, mut edited, mut candidates) = (Backlog::default(), VecDeque::new(), VecDeque::new());
+        let (mut said, mut edited, mut candidates) =
+            (Backlog::default(), VecDeque::new(), VecDeque::new());
         let mut ran_commands = false;
-        self.cursor = transcript.scan(self.cursor, &[Topic::Prompts, Topic::Edits, Topic::Commands], |entry| match entry {
-            Entry::Prompt { text, at } if !tenter_orders::is_relayed(text) => {
-                self.began = self.began.or(at);
-                said.push(text);
-            }
-            Entry::Edited(path) => move_to_back(&mut edited, path.as_os_str().to_owned(), MAX_FILES),
-            Entry::Ran { command, outcome: outcome @ (Outcome::Succeeded | Outcome::Failed), .. } => {
-                ran_commands = true;
-                if command.len() < 1000 && (command.contains("test") || command.contains("check")) {
-                    move_to_back(&mut candidates, (command.to_owned(), outcome == Outcome::Succeeded), MAX_CANDIDATES);
+        self.cursor = transcript.scan(
+            self.cursor,
+            &[Topic::Prompts, Topic::Edits, Topic::Commands],
+            |entry| match entry {
+                Entry::Prompt { text, at } if !tenter_orders::is_relayed(text) => {
+                    self.began = self.began.or(at);
+                    said.push(text);
                 }
-            }
-            _ => {}
-        })?;
+                Entry::Edited(path) => {
+                    move_to_back(&mut edited, path.as_os_str().to_owned(), MAX_FILES);
+                }
+                Entry::Ran {
+                    command,
+                    outcome: outcome @ (Outcome::Succeeded | Outcome::Failed),
+                    ..
+                } => {
+                    ran_commands = true;
+                    if command.len() < 1000
+                        && (command.contains("test") || command.contains("check"))
+                    {
+                        move_to_back(
+                            &mut candidates,
+                            (command.to_owned(), outcome == Outcome::Succeeded),
+                            MAX_CANDIDATES,
+                        );
+                    }
+                }
+                _ => {}
+            },
+        )?;
 
         said.drain_into(&mut self.prompts, |text| context.was_scheduled(text).unwrap_or(false));
         // Only the work tree shows what commands and subagents have changed.
-        let written = self.began.filter(|_| ran_commands).and_then(|at| context.project.written_since(at.into()).ok());
+        let written = self
+            .began
+            .filter(|_| ran_commands)
+            .and_then(|at| context.project.written_since(at.into()).ok());
         let edited = edited.iter().map(|path| context.project.relative(path.as_ref()));
         for path in written.into_iter().flatten().take(MAX_FILES).chain(edited) {
             move_to_back(&mut self.files, Redacted::new(&path, 300), MAX_FILES);
         }
-        let runs_tests = |line: &str| tenter_runners::succeeded(line, &context.cwd).iter().any(|run| run.purpose == Purpose::Test);
+        let runs_tests = |line: &str| {
+            tenter_runners::succeeded(line, &context.cwd)
+                .iter()
+                .any(|run| run.purpose == Purpose::Test)
+        };
         if let Some((line, passed)) = candidates.iter().rev().find(|(line, _)| runs_tests(line)) {
             self.last_test = Some((Redacted::new(line, 160), *passed));
         }
@@ -93,7 +117,9 @@ impl Checkpoint {
 }
 
 fn move_to_back<T: PartialEq>(recent: &mut VecDeque<T>, item: T, capacity: usize) {
-    if let Some(index) = recent.iter().rposition(|other| *other == item).or((recent.len() >= capacity).then_some(0)) {
+    if let Some(index) =
+        recent.iter().rposition(|other| *other == item).or((recent.len() >= capacity).then_some(0))
+    {
         recent.remove(index);
     }
     recent.push_back(item);

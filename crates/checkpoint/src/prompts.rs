@@ -14,8 +14,28 @@ const CURRENT: usize = 3;
 
 /// Words of an instruction that is meant to last.
 const LASTING: [&str; 22] = [
-    "never", "always", "don't", "don’t", "do not", "must", "only ", "avoid", "keep ", "instead", "from now", "절대",
-    "항상", "지 마", "지 말", "반드시", "ないで", "必ず", "禁止", "不要", "必须", "始终",
+    "never",
+    "always",
+    "don't",
+    "don’t",
+    "do not",
+    "must",
+    "only ",
+    "avoid",
+    "keep ",
+    "instead",
+    "from now",
+    "절대",
+    "항상",
+    "지 마",
+    "지 말",
+    "반드시",
+    "ないで",
+    "必ず",
+    "禁止",
+    "不要",
+    "必须",
+    "始终",
 ];
 
 /// Oldest first.
@@ -28,9 +48,13 @@ pub(crate) struct Prompts {
 impl Prompts {
     /// Something said again moves to the end, except for the first prompt.
     pub fn push(&mut self, text: &str) {
-        let Some(first) = self.kept.first() else { return self.kept.push(Redacted::new(text, FIRST_BYTES)) };
+        let Some(first) = self.kept.first() else {
+            return self.kept.push(Redacted::new(text, FIRST_BYTES));
+        };
         let later = Redacted::new(text, LATER_BYTES);
-        if later == *first || (text.len() > LATER_BYTES && Redacted::new(text, FIRST_BYTES) == *first) {
+        if later == *first
+            || (text.len() > LATER_BYTES && Redacted::new(text, FIRST_BYTES) == *first)
+        {
             return;
         }
         self.kept.retain(|earlier| *earlier != later);

@@ -33,36 +33,62 @@ impl Checkpoint {
     pub fn recap(&self, context: &Context, session: &Folder) -> Result<Option<String>> {
         let latest = Loops(session.clone()).latest()?.map(|active| active.run);
         let live = latest.as_ref().filter(|run| run.is_live());
-        let agents: Vec<String> =
-            session.read::<Roster>()?.running().map(|agent| format!("{} {}", agent.id, agent.title())).collect();
-        if self.prompts.kept.is_empty() && self.files.is_empty() && latest.is_none() && agents.is_empty() {
+        let agents: Vec<String> = session
+            .read::<Roster>()?
+            .running()
+            .map(|agent| format!("{} {}", agent.id, agent.title()))
+            .collect();
+        if self.prompts.kept.is_empty()
+            && self.files.is_empty()
+            && latest.is_none()
+            && agents.is_empty()
+        {
             return Ok(None);
         }
 
         let mut parts = Vec::new();
-        let mut add = |position, floor, text: Option<String>| parts.extend(text.map(|text| Part { position, text, floor }));
+        let mut add = |position, floor, text: Option<String>| {
+            parts.extend(text.map(|text| Part { position, text, floor }));
+        };
         let task = live.map(|run| &run.terms.task).filter(|task| !task.is_empty());
         add(LOOP, WHOLE, latest.as_ref().map(Loop::reminder));
         add(TASK, 900, task.map(|task| format!("The loop's task: {task}")));
-        let path = context.session.transcript_path.as_ref().map(|path| printable(&path.to_string_lossy()));
+        let path =
+            context.session.transcript_path.as_ref().map(|path| printable(&path.to_string_lossy()));
         add(TRANSCRIPT, WHOLE, path.map(|path| format!("Full transcript: {path}")));
         let mut prompts = self.prompt_parts(context, live).into_iter();
         prompts.by_ref().take(2).for_each(|part| add(part.position, part.floor, Some(part.text)));
         add(CHECK, 250, self.check_line(live));
-        add(AGENTS, 250, (!agents.is_empty()).then(|| format!("Running subagents: {}", list(&agents, 500))));
+        add(
+            AGENTS,
+            250,
+            (!agents.is_empty()).then(|| format!("Running subagents: {}", list(&agents, 500))),
+        );
         let files: Vec<_> = self.files.iter().rev().collect();
-        add(FILES, 300, (!files.is_empty()).then(|| format!("Files changed, latest first: {}", list(&files, 900))));
+        add(
+            FILES,
+            300,
+            (!files.is_empty())
+                .then(|| format!("Files changed, latest first: {}", list(&files, 900))),
+        );
         prompts.for_each(|part| add(part.position, part.floor, Some(part.text)));
 
         let mut kept = fit(parts, BUDGET - RESERVED);
         let size: usize = kept.iter().map(|part| part.text.len() + 1).sum();
-        let mode = live.filter(|run| run.is_driving()).and_then(|run| context.config.mode(&run.terms.mode));
+        let mode = live
+            .filter(|run| run.is_driving())
+            .and_then(|run| context.config.mode(&run.terms.mode));
         if let Some(mode) = mode.filter(|mode| size + mode.instructions.len() < BUDGET - RESERVED) {
-            kept.push(Part { position: INSTRUCTIONS, text: mode.instructions.clone(), floor: WHOLE });
+            kept.push(Part {
+                position: INSTRUCTIONS,
+                text: mode.instructions.clone(),
+                floor: WHOLE,
+            });
             kept.sort_by_key(|part| part.position);
         }
         let shown = kept.iter().filter(|part| part.position < TASK).count();
-        let is_partial = self.prompts.dropped > 0 || shown + usize::from(task.is_some()) < self.prompts.kept.len();
+        let is_partial = self.prompts.dropped > 0
+            || shown + usize::from(task.is_some()) < self.prompts.kept.len();
         let heading = match (shown, is_partial) {
             (0, _) => "",
             (_, false) => " The user's own words, oldest first:",
@@ -76,7 +102,9 @@ impl Checkpoint {
     /// loop is over says so.
     fn prompt_parts(&self, context: &Context, live: Option<&Loop>) -> Vec<Part> {
         let (kept, triggers) = (&self.prompts.kept, context.config.triggers());
-        let is_start = |text: &str| matches!(tenter_orders::read(text, &triggers).order, Some(Order::Start { .. }));
+        let is_start = |text: &str| {
+            matches!(tenter_orders::read(text, &triggers).order, Some(Order::Start { .. }))
+        };
         let live_order = live.and_then(|run| {
             let opening = &run.terms.task[..run.terms.task.floor_char_boundary(40)];
             kept.iter().rposition(|text| text.contains(opening) && is_start(text))
@@ -84,7 +112,11 @@ impl Checkpoint {
         let others = self.prompts.by_worth().into_iter().filter(|&index| Some(index) != live_order);
         others
             .map(|index| {
-                let note = if is_start(&kept[index]) { "(this loop is over; do not resume it) " } else { "" };
+                let note = if is_start(&kept[index]) {
+                    "(this loop is over; do not resume it) "
+                } else {
+                    ""
+                };
                 let floor = if index == 0 { 800 } else { 300 };
                 Part { position: PROMPTS + index, text: format!("> {note}{}", kept[index]), floor }
             })
@@ -92,11 +124,21 @@ impl Checkpoint {
     }
 
     fn check_line(&self, live: Option<&Loop>) -> Option<String> {
-        if let Some((command, run)) = live.and_then(|run| run.terms.check.command().zip(run.last_check())) {
+        if let Some((command, run)) =
+            live.and_then(|run| run.terms.check.command().zip(run.last_check()))
+        {
             let output = tenter_text::clip_middle(&run.output, 600);
-            return Some(format!("Last check: {} {run}. {output}", code_span(&one_line(command, 100))).trim_end().into());
+            return Some(
+                format!("Last check: {} {run}. {output}", code_span(&one_line(command, 100)))
+                    .trim_end()
+                    .into(),
+            );
         }
         let (command, passed) = self.last_test.as_ref()?;
-        Some(format!("Last check: {} {}.", code_span(&one_line(command, 160)), if *passed { "passed" } else { "failed" }))
+        Some(format!(
+            "Last check: {} {}.",
+            code_span(&one_line(command, 160)),
+            if *passed { "passed" } else { "failed" }
+        ))
     }
 }

@@ -20,7 +20,7 @@ use tenter_state::Store;
 
 pub use modes::{Goal, Mode};
 pub use settings::{CheckTime, HOOKS, Settings, Span, Switches};
-pub use sources::{PROJECT_FILE, PROJECT_FOLDER, user_folder};
+pub use sources::{PROJECT_FILE, PROJECT_FOLDER, client_folder, user_folder};
 pub use trust::Trust;
 
 use crate::schema::Report;

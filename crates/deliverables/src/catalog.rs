@@ -49,7 +49,9 @@ impl Catalog {
     }
 
     /// Whether nobody owes anything by configuration.
-    pub fn is_empty(&self) -> bool { self.requirements.is_empty() }
+    pub fn is_empty(&self) -> bool {
+        self.requirements.is_empty()
+    }
 
     /// Each stage with its files, for a team's lead.
     pub fn outline(&self) -> Vec<String> {

@@ -6,6 +6,7 @@
 mod approval;
 mod hazards;
 mod repository;
+mod session;
 mod wildcard;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ use tenter_shell::{Script, Start, Unreadable};
 pub use approval::{AskRules, Doubt, approve};
 pub use hazards::{Objection, Severity, object};
 pub use repository::{Files, Git, Repository};
+pub use session::{approve_in, object_in};
 
 /// Where a line would run. All paths are absolute.
 #[derive(Clone, Copy)]

@@ -35,17 +35,24 @@
 //! code 2, which blocks, comes only from [`Reply::wake`]. Missing fields take their defaults.
 //! Unknown fields are skipped, unknown values become `Unknown`, and unknown events get no reply.
 
+mod dispatch;
 pub mod events;
 mod hook;
 mod input;
 mod json;
+pub mod registry;
 mod reply;
+mod review;
+mod samples;
 mod stdin;
 pub mod tools;
 
 pub use anyhow::{Error, Result};
+pub use dispatch::{Dispatcher, Fired};
 pub use hook::Hook;
 pub use input::{ContextWindow, Effort, Input, PermissionMode, Session};
 pub use json::{Json, mend_surrogates};
 pub use reply::{Answer, Reply, can};
+pub use review::{Effect, Review};
+pub use samples::sample;
 pub use stdin::{MAX_INPUT, read_stdin};

@@ -12,6 +12,9 @@ pub struct Bash {
     pub command: String,
     /// Whether Claude asked not to wait for it.
     pub run_in_background: bool,
+    /// Whether Claude asked to run it outside the sandbox.
+    #[serde(rename = "dangerouslyDisableSandbox")]
+    pub dangerously_disable_sandbox: bool,
 }
 
 /// The result of `Bash` in PostToolUse, which alone does not prove exit code 0.

@@ -66,8 +66,8 @@ pub fn witness(context: &Context, bash: &BashRun) -> Result<()> {
         context.log(&format!("a run of the check does not count: {flaw}"));
         loops.update(|active| active.evidence.flaw = Some(flaw))?;
     } else if proof.is_ok() {
- let now = Snapshot::take(&project, &loops.0.read::<Worksite>()?.snapshot)?;
-let tree = Some(identity(&project, &now));
+        let now = Snapshot::take(&project, &loops.0.read::<Worksite>()?.snapshot)?;
+        let tree = Some(identity(&project, &now));
         let run = check_run(bash);
         context.log(&format!("Claude ran the check, and it {run}"));
         loops.update(|latest| {
@@ -112,7 +112,7 @@ fn check_run(bash: &BashRun) -> CheckRun {
 
 /// Ignored files differ between work trees, so a pass holds only for its own.
 fn identity(project: &Project, snapshot: &Snapshot) -> String {
- tenter_text::digest(format!("{} {}", snapshot.identity(), project.root.display()))
+    tenter_text::digest(format!("{} {}", snapshot.identity(), project.root.display()))
 }
 
 impl Active {

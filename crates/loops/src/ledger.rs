@@ -105,7 +105,9 @@ impl<'a> Loops<'a> {
     /// The latest loop, live or ended.
     pub fn latest(&self) -> Result<Option<Active>> {
         let mut latest = self.0.read::<Ledger>()?.latest;
-        if let Some(active) = &mut latest { self.heed_cancel(active); }
+        if let Some(active) = &mut latest {
+            self.heed_cancel(active);
+        }
         Ok(latest)
     }
 
@@ -141,7 +143,9 @@ impl<'a> Loops<'a> {
         self.0.raise(&cancelled.cancel_flag())?;
         let end = |active: &mut Active| {
             active.run.cancel(reason.unwrap_or(CANCELLED), Tick::now());
-            if let Some(context) = told_in { (active.is_end_told, active.turn) = (true, context.session.prompt_id.clone()); }
+            if let Some(context) = told_in {
+                (active.is_end_told, active.turn) = (true, context.session.prompt_id.clone());
+            }
             active.run.clone()
         };
         let written = self.0.clone().with_patience(Duration::from_millis(300)).update(

@@ -25,7 +25,9 @@ impl Record for Lessons {
 
 /// Takes in what the session has run since the last call.
 pub fn learn(context: &Context) -> Result<()> {
-    let Some((transcript, session)) = context.transcript().zip(context.state()?) else { return Ok(()) };
+    let Some((transcript, session)) = context.transcript().zip(context.state()?) else {
+        return Ok(());
+    };
     let (Lessons(from), mut lines) = (session.read()?, Vec::new());
     let cursor = transcript.scan_recent(from, &[Topic::Commands], |entry| {
         if let Entry::Ran { command, cwd, outcome: Outcome::Succeeded } = entry
@@ -37,9 +39,14 @@ pub fn learn(context: &Context) -> Result<()> {
     lines.dedup();
     let latest = &lines[lines.len().saturating_sub(MAX_LINES)..];
     let successes = latest.iter().flat_map(|(line, cwd)| tenter_runners::succeeded(line, cwd));
-    let commands: Vec<Command> = successes.filter_map(|success| lesson(&context.project, success)).collect();
+    let commands: Vec<Command> =
+        successes.filter_map(|success| lesson(&context.project, success)).collect();
     if !commands.is_empty() {
-        context.project_state()?.update(|memory: &mut Memory| commands.into_iter().for_each(|command| memory.take_in(command)))?;
+        context.project_state()?.update(|memory: &mut Memory| {
+            for command in commands {
+                memory.take_in(command);
+            }
+        })?;
     }
     if cursor != from {
         session.write(&Lessons(cursor))?;
@@ -48,16 +55,23 @@ pub fn learn(context: &Context) -> Result<()> {
 }
 
 /// What `success` teaches, if it ran in one of the repository's work trees and is fit to store.
-fn lesson(project: &Project, Success { purpose, command: line, folder }: Success) -> Option<Command> {
+fn lesson(
+    project: &Project,
+    Success { purpose, command: line, folder }: Success,
+) -> Option<Command> {
     let (folder, tree) = (tenter_project::resolve(&folder), project.clone().following(&folder));
     let folder = folder.starts_with(&tree.root).then(|| tree.relative(&folder))?;
-    let is_fit = line.len() <= MAX_COMMAND_BYTES && !tenter_text::has_secret(&format!("{line} {folder}"));
+    let is_fit =
+        line.len() <= MAX_COMMAND_BYTES && !tenter_text::has_secret(&format!("{line} {folder}"));
     is_fit.then(|| Command { id: 0, purpose: format!("{purpose:?}").to_lowercase(), line, folder })
 }
 
 impl Memory {
     fn take_in(&mut self, command: Command) {
-        let known = self.commands.extract_if(.., |known| known.line == command.line && known.folder == command.folder).next();
+        let known = self
+            .commands
+            .extract_if(.., |known| known.line == command.line && known.folder == command.folder)
+            .next();
         let command = known.unwrap_or_else(|| Command { id: self.next_id(), ..command });
         let mut kept = 1;
         self.commands.retain(|other| {

@@ -56,7 +56,11 @@ pub struct Command {
 impl Command {
     /// The command and, unless that is the root, its folder.
     pub fn describe(&self) -> String {
-        let folder = if self.folder.is_empty() { String::new() } else { format!(" in {}", one_line(&self.folder, 80)) };
+        let folder = if self.folder.is_empty() {
+            String::new()
+        } else {
+            format!(" in {}", one_line(&self.folder, 80))
+        };
         format!("{}: {}{folder}", self.purpose, code_span(&one_line(&self.line, 200)))
     }
 }
@@ -84,20 +88,40 @@ impl Memory {
 
     /// Removes an entry, and gives what it said.
     pub fn forget(&mut self, id: u32) -> Result<String> {
-        let note = self.notes.extract_if(.., |note| note.id == id).next().map(|note| note.text.to_string());
-        let command = self.commands.extract_if(.., |command| command.id == id).next().map(|command| command.describe());
-        note.or(command).with_context(|| format!("there is no entry {id}; `tenter memory` lists them"))
+        let note = self
+            .notes
+            .extract_if(.., |note| note.id == id)
+            .next()
+            .map(|note| note.text.to_string());
+        let command = self
+            .commands
+            .extract_if(.., |command| command.id == id)
+            .next()
+            .map(|command| command.describe());
+        note.or(command)
+            .with_context(|| format!("there is no entry {id}; `tenter memory` lists them"))
     }
 
     /// What Claude is told: at most 600 bytes of commands, then the notes.
     pub fn briefing(&self) -> Option<String> {
         // The latest of each purpose comes before the second of any.
-        let rank = |index: usize| self.commands[..index].iter().filter(|c| c.purpose == self.commands[index].purpose).count();
+        let rank = |index: usize| {
+            self.commands[..index]
+                .iter()
+                .filter(|c| c.purpose == self.commands[index].purpose)
+                .count()
+        };
         let mut ranked: Vec<usize> = (0..self.commands.len()).collect();
         ranked.sort_by_key(|&index| rank(index));
         let mut text = String::new();
-        for line in ranked.into_iter().map(|index| format!("- {}\n", self.commands[index].describe())) {
-            let heading = if text.is_empty() { "Commands that have succeeded in this project:\n" } else { "" };
+        for line in
+            ranked.into_iter().map(|index| format!("- {}\n", self.commands[index].describe()))
+        {
+            let heading = if text.is_empty() {
+                "Commands that have succeeded in this project:\n"
+            } else {
+                ""
+            };
             if text.len() + heading.len() + line.len() <= LEARNED_BYTES {
                 text.extend([heading, &line]);
             }
@@ -111,10 +135,14 @@ impl Memory {
 
     /// A note is kept whole or refused, never cut.
     fn vet(&self, text: &str, replacing: Option<u32>) -> Result<Redacted> {
-        ensure!(text.trim().len() <= MAX_NOTE_BYTES, "a note is at most {MAX_NOTE_BYTES} bytes; put longer text in a skill");
+        ensure!(
+            text.trim().len() <= MAX_NOTE_BYTES,
+            "a note is at most {MAX_NOTE_BYTES} bytes; put longer text in a skill"
+        );
         let text = Redacted::new(text, 2 * MAX_NOTE_BYTES);
         ensure!(!text.trim().is_empty(), "the note is empty");
-        let others = self.notes.iter().filter(|note| Some(note.id) != replacing && note.text != text);
+        let others =
+            self.notes.iter().filter(|note| Some(note.id) != replacing && note.text != text);
         ensure!(
             others.map(|note| note.text.len() + 3).sum::<usize>() + text.len() <= MAX_NOTES_BYTES,
             "this project's notes are at their limit of {MAX_NOTES_BYTES} bytes; make room with `tenter memory forget`"

@@ -54,12 +54,12 @@ pub fn read<'a>(typed: &str, triggers: &[Trigger<'a>]) -> Reading<'a> {
             }
             (Intent::Start, _) => {
                 let why = format!("`{word}` starts nothing by itself; a slash command is needed.");
-                return Reading::no_order(why);
+                return Reading::mention(why);
             }
         };
-        return Reading { order: Some(order), why: format!("`{word}` {form}.") };
+        return Reading { order: Some(order), why: format!("`{word}` {form}."), is_mention: false };
     }
-    Reading::no_order(why.unwrap_or_else(|| {
+    Reading::mention(why.unwrap_or_else(|| {
         format!("`{}` occurs only in code, a quotation, a paste or a longer word.", seen.word)
     }))
 }

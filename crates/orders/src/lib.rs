@@ -40,6 +40,8 @@ pub struct Reading<'a> {
     pub order: Option<Order<'a>>,
     /// One plain sentence. It is safe to log: it may name a keyword, never other text of the prompt.
     pub why: String,
+    /// Whether a keyword was seen but gives no order.
+    pub is_mention: bool,
 }
 
 /// Something the user told Tenter to do.
@@ -93,6 +95,10 @@ pub fn read<'a>(prompt: &str, triggers: &[Trigger<'a>]) -> Reading<'a> {
 
 impl Reading<'_> {
     fn no_order(why: impl Into<String>) -> Self {
-        Self { order: None, why: why.into() }
+        Self { order: None, why: why.into(), is_mention: false }
+    }
+
+    fn mention(why: String) -> Self {
+        Self { order: None, why, is_mention: true }
     }
 }

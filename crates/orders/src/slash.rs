@@ -26,7 +26,7 @@ pub fn read<'a>(typed: &str, triggers: &[Trigger<'a>]) -> Option<Reading<'a>> {
         Some(_) => "The prompt is one of Tenter's slash commands.",
         None => "The slash command names no mode.",
     };
-    Some(Reading { order, why: why.into() })
+    Some(Reading { order, why: why.into(), is_mention: false })
 }
 
 fn start<'a>(name: &str, arguments: &str, triggers: &[Trigger<'a>]) -> Option<Order<'a>> {

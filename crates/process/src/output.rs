@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{BufRead, BufReader, Read};
 
-use tenter_text::{clip, clip_middle, printable, redact};
+use tenter_text::{clip, clip_middle, one_line, printable, redact};
 
 /// Longer lines are taken in pieces.
 const LINE_BYTES: u64 = 4096;
@@ -77,6 +77,13 @@ impl Output {
         let mut buffer = oldest.unwrap_or_default().1;
         line.clone_into(&mut buffer);
         self.tail.push_back((self.lines, buffer));
+    }
+
+    /// The one line that says most, redacted: the first cause, or else the last line.
+    pub fn gist(&self, budget: usize) -> String {
+        let line =
+            self.causes.first().or(self.tail.back()).map(|(_, line)| String::from_utf8_lossy(line));
+        one_line(&redact(&printable(&line.unwrap_or_default())), budget)
     }
 
     /// At most `budget` bytes, redacted and in the original order: the closing lines, then the

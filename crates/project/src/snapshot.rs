@@ -80,7 +80,11 @@ impl Project {
     pub fn written_since(&self, time: SystemTime) -> Result<Vec<String>> {
         let modified = |path: &Path| fs::symlink_metadata(self.root.join(path))?.modified();
         let (_, paths) = uncommitted(&self.root)?;
-        Ok(paths.iter().filter(|path| modified(path).is_ok_and(|at| at >= time)).map(|path| slashed(path)).collect())
+        Ok(paths
+            .iter()
+            .filter(|path| modified(path).is_ok_and(|at| at >= time))
+            .map(|path| slashed(path))
+            .collect())
     }
 }
 

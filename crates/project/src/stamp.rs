@@ -29,7 +29,10 @@ impl Stamp {
         let changed = metadata.created().ok();
         let modified = metadata.modified().ok();
         let distance = modified.map(|at| at.elapsed().unwrap_or_else(|ahead| ahead.duration()));
-        Self { value: hash((metadata.len(), modified, changed)), is_settled: distance > Some(SETTLING_TIME) }
+        Self {
+            value: hash((metadata.len(), modified, changed)),
+            is_settled: distance > Some(SETTLING_TIME),
+        }
     }
 }
 

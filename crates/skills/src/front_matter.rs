@@ -25,14 +25,26 @@ pub(crate) fn split(source: &str) -> Option<(&str, &str)> {
 
 pub(crate) fn parse(file: &Path, source: &str) -> Result<Skill> {
     let (header, _) = split(source).context("it has no front matter between two `---` lines")?;
-    let stem = if file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("skill")) { file.parent() } else { Some(file) };
+    let stem = if file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("skill")) {
+        file.parent()
+    } else {
+        Some(file)
+    };
     let name = stem.and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
-    let mut skill = Skill { name: Redacted::new(&name, 100).to_string(), file: file.into(), ..Skill::default() };
+    let mut skill = Skill {
+        name: Redacted::new(&name, 100).to_string(),
+        file: file.into(),
+        ..Skill::default()
+    };
     for (key, value) in entries(header) {
         let mut items = items(&value);
         match key.as_str() {
-            "name" if !scalar(&value).is_empty() => skill.name = Redacted::new(scalar(&value), 100).to_string(),
-            "triggers" => skill.triggers.extend(items.iter().map(|item| crate::matching::fold(item))),
+            "name" if !scalar(&value).is_empty() => {
+                skill.name = Redacted::new(scalar(&value), 100).to_string();
+            }
+            "triggers" => {
+                skill.triggers.extend(items.iter().map(|item| crate::matching::fold(item)));
+            }
             "paths" => skill.paths.append(&mut items),
             "always" => match scalar(&value).to_lowercase().as_str() {
                 "true" | "yes" | "on" => skill.always = true,
@@ -42,7 +54,10 @@ pub(crate) fn parse(file: &Path, source: &str) -> Result<Skill> {
             _ => {}
         }
     }
-    ensure!(skill.triggers.len() + skill.paths.len() <= MAX_ITEMS, "it has over {MAX_ITEMS} triggers and paths");
+    ensure!(
+        skill.triggers.len() + skill.paths.len() <= MAX_ITEMS,
+        "it has over {MAX_ITEMS} triggers and paths"
+    );
     ensure!(
         skill.always || !skill.triggers.is_empty() || !skill.paths.is_empty(),
         "it has no `triggers`, `paths` or `always: true`, so it is never used"
@@ -52,7 +67,9 @@ pub(crate) fn parse(file: &Path, source: &str) -> Result<Skill> {
 
 /// Each top-level key in lower case, with its value and the lines that continue it.
 fn entries(header: &str) -> Vec<(String, String)> {
-    let lines = || header.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    let lines = || {
+        header.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
+    };
     let indent = |line: &str| line.len() - line.trim_start().len();
     let margin = lines().next().map_or(0, indent);
     let mut entries: Vec<(String, String)> = Vec::new();
@@ -69,19 +86,31 @@ fn entries(header: &str) -> Vec<(String, String)> {
 
 /// A flow list, a block list or one scalar.
 fn items(value: &str) -> Vec<String> {
-    let lines = value.lines().map(|line| without_comment(line).trim()).filter(|line| !line.is_empty());
+    let lines =
+        value.lines().map(|line| without_comment(line).trim()).filter(|line| !line.is_empty());
     let joined = lines.collect::<Vec<_>>().join("\n");
     let items: Vec<&str> = match joined.strip_prefix('[') {
         Some(flow) => split_unquoted(flow.strip_suffix(']').unwrap_or(flow), |_, c| c == ','),
-        None if joined.starts_with('-') => joined.lines().map(|line| line.strip_prefix('-').unwrap_or(line)).collect(),
+        None if joined.starts_with('-') => {
+            joined.lines().map(|line| line.strip_prefix('-').unwrap_or(line)).collect()
+        }
         None => split_unquoted(&joined, |_, c| c == ','),
     };
-    items.into_iter().map(scalar).filter(|item| !item.is_empty() && !has_secret(item)).map(String::from).collect()
+    items
+        .into_iter()
+        .map(scalar)
+        .filter(|item| !item.is_empty() && !has_secret(item))
+        .map(String::from)
+        .collect()
 }
 
 fn scalar(value: &str) -> &str {
     let value = without_comment(value).trim();
-    QUOTES.iter().find_map(|&(open, close)| value.strip_prefix(open)?.strip_suffix(close)).unwrap_or(value).trim()
+    QUOTES
+        .iter()
+        .find_map(|&(open, close)| value.strip_prefix(open)?.strip_suffix(close))
+        .unwrap_or(value)
+        .trim()
 }
 
 const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
@@ -122,8 +151,14 @@ mod tests {
             "triggers: [\n  deploy,\n  don't ship,\n] # both",
             "triggers: deploy, don't ship",
         ] {
-            let skill = parse(Path::new("release/SKILL.md"), &format!("\n---\n{header}\n--- \nBody")).unwrap();
-            assert_eq!((skill.name.as_str(), skill.triggers), ("release", vec!["deploy".into(), "don't ship".into()]), "{header}");
+            let skill =
+                parse(Path::new("release/SKILL.md"), &format!("\n---\n{header}\n--- \nBody"))
+                    .unwrap();
+            assert_eq!(
+                (skill.name.as_str(), skill.triggers),
+                ("release", vec!["deploy".into(), "don't ship".into()]),
+                "{header}"
+            );
         }
     }
 

@@ -2,9 +2,9 @@
 //! size or time changes.
 
 use std::collections::HashSet;
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
 use tenter_config::PROJECT_FOLDER;
@@ -34,7 +34,8 @@ impl Record for Index {
 impl Index {
     /// The skills as they are on disk now.
     pub fn load(context: &Context) -> Self {
-        let mut search = Search { is_settled: true, entries_left: MAX_ENTRIES, ..Search::default() };
+        let mut search =
+            Search { is_settled: true, entries_left: MAX_ENTRIES, ..Search::default() };
         for shelf in shelves(&context.project) {
             search.enter(&shelf.folder, &shelf, 0);
         }
@@ -44,16 +45,29 @@ impl Index {
         search.mistakes.hash(&mut search.stamp);
         let stamp = search.stamp.finish();
         let cache = context.project_state().ok().filter(|_| context.session.id.is_some());
-        if let Some(cached) = cache.as_ref().and_then(|folder| folder.read::<Self>().ok()).filter(|cached| cached.stamp == stamp) {
+        if let Some(cached) = cache
+            .as_ref()
+            .and_then(|folder| folder.read::<Self>().ok())
+            .filter(|cached| cached.stamp == stamp)
+        {
             return cached;
         }
 
-        let (mut index, mut names) = (Self { skills: Vec::new(), mistakes: search.mistakes, stamp }, HashSet::new());
+        let (mut index, mut names) =
+            (Self { skills: Vec::new(), mistakes: search.mistakes, stamp }, HashSet::new());
         search.files.sort();
         for (_, file, is_shared) in search.files {
-            match tenter_project::read_text(&file).map(|text| front_matter::parse(&file, &text.unwrap_or_default())) {
-                Ok(Ok(skill)) => index.skills.extend(names.insert(skill.name.to_lowercase()).then_some(skill)),
-                Ok(Err(_)) if is_shared || file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme")) => {}
+            match tenter_project::read_text(&file)
+                .map(|text| front_matter::parse(&file, &text.unwrap_or_default()))
+            {
+                Ok(Ok(skill)) => {
+                    index.skills.extend(names.insert(skill.name.to_lowercase()).then_some(skill));
+                }
+                Ok(Err(_))
+                    if is_shared
+                        || file
+                            .file_stem()
+                            .is_some_and(|stem| stem.eq_ignore_ascii_case("readme")) => {}
                 Ok(Err(error)) => index.mistakes.push(format!("{}: {error}", file.display())),
                 Err(error) => index.mistakes.push(format!("{error:#}")),
             }
@@ -77,19 +91,23 @@ struct Shelf {
 }
 
 fn shelves(project: &Project) -> Vec<Shelf> {
-    let in_project = |root: &PathBuf, path: &str, is_shared| Some((root.join(path), Some(root.clone()), is_shared));
-    let home = dirs::home_dir();
-    let client = env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(|| Some(home.as_ref()?.join(".claude")));
+    let in_project = |root: &PathBuf, path: &str, is_shared| {
+        Some((root.join(path), Some(root.clone()), is_shared))
+    };
+
     let shelves = [
         in_project(&project.root, &format!("{PROJECT_FOLDER}/skills"), false),
         in_project(&project.root, ".omc/skills", true),
         in_project(&project.root, ".agents/skills", true),
         tenter_config::user_folder().map(|folder| (folder.join("skills"), None, false)),
-        home.map(|home| (home.join(".omc/skills"), None, true)),
-        client.map(|client| (client.join("skills/omc-learned"), None, true)),
+        dirs::home_dir().map(|home| (home.join(".omc/skills"), None, true)),
+        tenter_config::client_folder()
+            .map(|client| (client.join("skills/omc-learned"), None, true)),
     ];
     let shelves = shelves.into_iter().flatten().enumerate();
-    shelves.map(|(rank, (folder, fence, is_shared))| Shelf { rank, folder, fence, is_shared }).collect()
+    shelves
+        .map(|(rank, (folder, fence, is_shared))| Shelf { rank, folder, fence, is_shared })
+        .collect()
 }
 
 #[derive(Default)]
@@ -103,22 +121,35 @@ struct Search {
 
 impl Search {
     fn enter(&mut self, folder: &Path, shelf: &Shelf, depth: usize) {
-        let Some(entries) = fs::read_dir(folder).ok().filter(|_| depth > 0 || self.may_follow(folder, shelf)) else { return };
+        let Some(entries) =
+            fs::read_dir(folder).ok().filter(|_| depth > 0 || self.may_follow(folder, shelf))
+        else {
+            return;
+        };
         for entry in entries.flatten() {
             match self.entries_left.checked_sub(1) {
-                Some(0) => self.mistakes.push(format!("the skill folders hold over {MAX_ENTRIES} files; the rest are not read")),
+                Some(0) => self.mistakes.push(format!(
+                    "the skill folders hold over {MAX_ENTRIES} files; the rest are not read"
+                )),
                 None => return,
                 Some(_) => {}
             }
             self.entries_left -= 1;
             let path = entry.path();
             let metadata = match entry.metadata() {
-                Ok(link) if link.is_symlink() => fs::metadata(&path).ok().filter(|_| self.may_follow(&path, shelf)),
+                Ok(link) if link.is_symlink() => {
+                    fs::metadata(&path).ok().filter(|_| self.may_follow(&path, shelf))
+                }
                 metadata => metadata.ok(),
             };
             match metadata {
-                Some(metadata) if metadata.is_dir() && depth < MAX_DEPTH => self.enter(&path, shelf, depth + 1),
-                Some(metadata) if metadata.is_file() && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("md")) => {
+                Some(metadata) if metadata.is_dir() && depth < MAX_DEPTH => {
+                    self.enter(&path, shelf, depth + 1);
+                }
+                Some(metadata)
+                    if metadata.is_file()
+                        && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("md")) =>
+                {
                     let stamp = Stamp::of(&metadata);
                     (path.as_os_str(), stamp.value).hash(&mut self.stamp);
                     self.is_settled &= stamp.is_settled;
@@ -130,9 +161,11 @@ impl Search {
     }
 
     fn may_follow(&mut self, path: &Path, shelf: &Shelf) -> bool {
-        let stays_inside = shelf.fence.as_ref().is_none_or(|root| tenter_project::resolve(path).starts_with(root));
+        let stays_inside =
+            shelf.fence.as_ref().is_none_or(|root| tenter_project::resolve(path).starts_with(root));
         if !stays_inside && !shelf.is_shared {
-            self.mistakes.push(format!("{} leads out of the project, so it is not read", path.display()));
+            self.mistakes
+                .push(format!("{} leads out of the project, so it is not read", path.display()));
         }
         stays_inside
     }

@@ -48,7 +48,8 @@ pub fn inject(context: &Context, skills: &[&Skill]) -> Result<Option<String>> {
     if skills.is_empty() {
         return Ok(None);
     }
-    let budget = usize::try_from(context.config.settings.skill_budget).map_or(MAX_BUDGET, |set| set.min(MAX_BUDGET));
+    let budget = usize::try_from(context.config.settings.skill_budget)
+        .map_or(MAX_BUDGET, |set| set.min(MAX_BUDGET));
     let compose = |Injected(injected): &mut Injected| {
         let (mut text, mut names) = (String::new(), Vec::new());
         for skill in skills.iter().filter(|skill| !injected.contains(&skill.name)) {
@@ -61,7 +62,10 @@ pub fn inject(context: &Context, skills: &[&Skill]) -> Result<Option<String>> {
                 text += &whole;
             } else if text.is_empty() || whole.len() > budget {
                 let pointer = format!("\n(The rest is in {}.)\n\n", skill.file.display());
-                text += &clip(&(clip(&whole, room.saturating_sub(pointer.len())).into_owned() + &pointer), room);
+                text += &clip(
+                    &(clip(&whole, room.saturating_sub(pointer.len())).into_owned() + &pointer),
+                    room,
+                );
             } else {
                 continue;
             }

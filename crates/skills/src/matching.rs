@@ -18,10 +18,15 @@ impl Index {
 
     /// The skills for `prompt` in `folder` (from the root): most triggers first, then longest.
     pub fn matching(&self, prompt: &str, folder: &str) -> Vec<&Skill> {
-        let prompt = if self.skills.is_empty() { String::new() } else { fold(&tenter_text::clip_middle(prompt, SEARCHED_BYTES)) };
+        let prompt = if self.skills.is_empty() {
+            String::new()
+        } else {
+            fold(&tenter_text::clip_middle(prompt, SEARCHED_BYTES))
+        };
         let scored = self.skills.iter().filter_map(|skill| {
             let hits = skill.triggers.iter().filter(|trigger| holds_word(&prompt, trigger));
-            let (count, length) = hits.fold((0, 0), |(count, length), hit| (count + 1, length + hit.len()));
+            let (count, length) =
+                hits.fold((0, 0), |(count, length), hit| (count + 1, length + hit.len()));
             let is_here = skill.paths.iter().any(|pattern| covers(pattern, folder));
             (count > 0 || is_here).then_some((Reverse((count, is_here, length)), skill))
         });
@@ -60,8 +65,12 @@ fn holds_word(text: &str, word: &str) -> bool {
     let (first, last) = (word.chars().next().map(script), word.chars().next_back().map(script));
     text.contains(word)
         && text.match_indices(word).any(|(at, _)| {
-            let (before, after) = (text[..at].chars().next_back().map(script), text[at + word.len()..].chars().next().map(script));
-            (first == Some(Script::Unbounded) || before != first) && (last != Some(Script::Spaced) || after != last)
+            let (before, after) = (
+                text[..at].chars().next_back().map(script),
+                text[at + word.len()..].chars().next().map(script),
+            );
+            (first == Some(Script::Unbounded) || before != first)
+                && (last != Some(Script::Spaced) || after != last)
         })
 }
 
@@ -69,11 +78,13 @@ fn holds_word(text: &str, word: &str) -> bool {
 fn covers(pattern: &str, folder: &str) -> bool {
     let pattern = pattern.replace('\\', "/");
     let pattern = pattern.trim_start_matches("./").trim_matches('/');
-    let pattern = pattern.rsplit_once("/*.").map_or(pattern, |(folders, _)| folders).trim_end_matches("/**");
+    let pattern =
+        pattern.rsplit_once("/*.").map_or(pattern, |(folders, _)| folders).trim_end_matches("/**");
     let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
     let glob = pattern.contains(['*', '?']).then(|| Pattern::new(pattern).ok()).flatten();
     Path::new(folder).ancestors().any(|above| {
-        above == Path::new(pattern.trim_end_matches('.')) || glob.as_ref().is_some_and(|glob| glob.matches_path_with(above, options))
+        above == Path::new(pattern.trim_end_matches('.'))
+            || glob.as_ref().is_some_and(|glob| glob.matches_path_with(above, options))
     })
 }
 
@@ -100,7 +111,8 @@ mod tests {
 
     #[test]
     fn a_path_covers_the_folders_below_it() {
-        for pattern in ["web/api", "./web/api/", "web/api/**", "web/*", "**/api", "web/api/**/*.ts"] {
+        for pattern in ["web/api", "./web/api/", "web/api/**", "web/*", "**/api", "web/api/**/*.ts"]
+        {
             assert!(covers(pattern, "web/api") && covers(pattern, "web/api/v2"), "{pattern}");
             assert!(!covers(pattern, "") && !covers(pattern, "website/apis"), "{pattern}");
         }

@@ -23,7 +23,7 @@ use anyhow::{Context, Result, ensure};
 pub use clock::Tick;
 pub use files::Lock;
 pub use journal::Entry;
-pub use log::LogEntry;
+pub use log::{AuditEntry, LogEntry};
 pub use record::{FORMAT, Folder, Record};
 
 /// The state folder.

@@ -1,4 +1,4 @@
-//! The journal of what hooks decided.
+//! The journals of what hooks decided and of what Claude called.
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -41,4 +41,26 @@ impl LogEntry {
 impl Entry for LogEntry {
     const JOURNAL: &'static str = "log";
     const GENERATION_BYTES: u64 = 512 << 10;
+}
+
+/// One tool call, for those who register the `audit-log` hook.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AuditEntry {
+    /// When.
+    pub at: DateTime<Utc>,
+    /// In which session.
+    pub session: String,
+    /// By which subagent, if not by the lead.
+    pub agent: Option<Redacted>,
+    /// In which folder.
+    pub cwd: Redacted,
+    /// The tool.
+    pub tool: Redacted,
+    /// Its input as `name=value` pairs, each cut short.
+    pub input: Redacted,
+}
+
+impl Entry for AuditEntry {
+    const JOURNAL: &'static str = "audit";
+    const GENERATION_BYTES: u64 = 8 << 20;
 }

@@ -66,8 +66,11 @@ impl<'a> Folder<'a> {
 
     /// The files that have been set aside.
     pub fn damaged_files(&self) -> Vec<PathBuf> {
-        let files = fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path());
-        files.filter(|file| file.extension().is_some_and(|extension| extension == "damaged")).collect()
+        let files =
+            fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path());
+        files
+            .filter(|file| file.extension().is_some_and(|extension| extension == "damaged"))
+            .collect()
     }
 
     /// The record as last written. This takes no lock.

@@ -8,7 +8,7 @@ use std::fmt::Write;
 use sha2::{Digest, Sha256};
 
 pub use fit::{clip, clip_middle, code_span, count, list, one_line, printable, without_bom};
-pub use secrets::{Redacted, has_secret, redact};
+pub use secrets::{Redacted, has_secret, redact, unless_secret};
 
 /// A name for `content` that is stable across releases and gives nothing of it away.
 pub fn digest(content: impl AsRef<[u8]>) -> String {

@@ -210,6 +210,12 @@ pub fn has_secret(text: &str) -> bool {
     !secrets(text).is_empty()
 }
 
+/// `remark`, which quotes pieces of `source`, or a mask if `source` holds a secret: cut off from
+/// the words around it, a secret can no longer be found.
+pub fn unless_secret<'a>(remark: &'a str, source: &str) -> &'a str {
+    if source.len() > 64 << 10 || has_secret(source) { MASK } else { remark }
+}
+
 /// `text` with each secret masked.
 pub fn redact(text: &str) -> Cow<'_, str> {
     let (mut masked, mut copied) = (String::new(), 0);

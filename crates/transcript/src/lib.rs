@@ -122,15 +122,18 @@ impl Transcript {
             *tally = Tally::default();
         }
         let Cursor { resume, seen } = tally.cursor;
-let end = self.size.min(resume + MAX_COUNTED);
-tally.cursor = self.scan_range(resume..end, seen, &[Topic::Usage], |entry| {
+        let end = self.size.min(resume + MAX_COUNTED);
+        tally.cursor = self.scan_range(resume..end, seen, &[Topic::Usage], |entry| {
             if let Entry::Reply { id, tokens } = entry {
                 // A reply takes one row for each of its blocks, and the last has the final count.
                 if id.is_empty() || id != tally.last_id {
                     tally.earlier = tally.tokens();
                     id.clone_into(&mut tally.last_id);
                 }
-                tally.last = tokens; } })?; Ok(end == self.size)
+                tally.last = tokens;
+            }
+        })?;
+        Ok(end == self.size)
     }
 
     fn scan_range(

@@ -58,8 +58,12 @@ pub fn open_visit(session: &Folder) -> Result<()> {
 /// Stops the session's clock, and records its totals.
 pub fn close_visit(context: &Context, session: &Folder) -> Result<()> {
     let mut visits: Visits = session.read()?;
-    visits.earlier += visits.open_since.take().map(|since| Tick::now().since(since)).unwrap_or_default();
-    let is_counted = context.transcript().map(|transcript| transcript.count_tokens(&mut visits.tally)).transpose()?;
+    visits.earlier +=
+        visits.open_since.take().map(|since| Tick::now().since(since)).unwrap_or_default();
+    let is_counted = context
+        .transcript()
+        .map(|transcript| transcript.count_tokens(&mut visits.tally))
+        .transpose()?;
     let (subagents, their_tokens) = session.read::<Roster>()?.totals();
     context.store.append(&SessionRecord {
         session: session.name(),
@@ -76,6 +80,9 @@ pub fn close_visit(context: &Context, session: &Folder) -> Result<()> {
 
 /// The latest record of each session.
 pub fn history(store: &Store) -> Result<Vec<SessionRecord>> {
-    let records = store.entries::<SessionRecord>()?.into_iter().map(|record| (record.session.clone(), record));
+    let records = store
+        .entries::<SessionRecord>()?
+        .into_iter()
+        .map(|record| (record.session.clone(), record));
     Ok(records.collect::<BTreeMap<_, _>>().into_values().collect())
 }

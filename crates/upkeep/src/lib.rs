@@ -19,12 +19,19 @@ pub fn prepare(store: &Store) -> Result<()> {
 
 /// What is wrong in the settings, modes, skills and deliverables that apply to a project.
 pub fn mistakes(context: &Context) -> Vec<String> {
-    let all = [context.config.mistakes.clone(), Index::load(context).mistakes, Catalog::load(context).mistakes].concat();
+    let all = [
+        context.config.mistakes.clone(),
+        Index::load(context).mistakes,
+        Catalog::load(context).mistakes,
+    ]
+    .concat();
     all.iter().take(20).map(|mistake| tenter_text::one_line(mistake, 500)).collect()
 }
 
 /// All that keeps Tenter from working as configured, a line each.
 pub fn problems(context: &Context) -> Vec<String> {
-    let unwritable = prepare(&context.store).err().map(|error| format!("{error:#}; set TENTER_HOME to a folder that you can write"));
+    let unwritable = prepare(&context.store)
+        .err()
+        .map(|error| format!("{error:#}; set TENTER_HOME to a folder that you can write"));
     unwritable.into_iter().chain(mistakes(context)).chain(context.config.trust_notice()).collect()
 }

@@ -28,9 +28,11 @@ pub struct Retention {
 
 impl Retention {
     /// At the end of each session.
-    pub const AUTOMATIC: Self = Self { age: Duration::from_hours(30 * 24), time_limit: Duration::from_millis(200) };
+    pub const AUTOMATIC: Self =
+        Self { age: Duration::from_hours(30 * 24), time_limit: Duration::from_millis(200) };
     /// For `tenter prune` and `claude --maintenance`.
-    pub const ON_REQUEST: Self = Self { age: Duration::from_hours(7 * 24), time_limit: Duration::MAX };
+    pub const ON_REQUEST: Self =
+        Self { age: Duration::from_hours(7 * 24), time_limit: Duration::MAX };
 }
 
 /// What was done.
@@ -44,7 +46,11 @@ pub struct Pruned {
 
 impl fmt::Display for Pruned {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "removed the data of {}", tenter_text::count(self.sessions, "old session"))?;
+        write!(
+            formatter,
+            "removed the data of {}",
+            tenter_text::count(self.sessions, "old session")
+        )?;
         if self.live_loops > 0 {
             write!(formatter, ", and kept {} with a live loop", self.live_loops)?;
         }
@@ -56,11 +62,14 @@ impl fmt::Display for Pruned {
 pub fn prune(store: &Store, retention: Retention) -> Result<Pruned> {
     let (began, now, mut pruned) = (Instant::now(), SystemTime::now(), Pruned::default());
     let age = |folder: &Folder| now.duration_since(folder.modified()).unwrap_or_default();
-    let mut sessions: Vec<_> = store.sessions()?.into_iter().map(|session| (age(&session), session)).collect();
+    let mut sessions: Vec<_> =
+        store.sessions()?.into_iter().map(|session| (age(&session), session)).collect();
     sessions.sort_by_key(|(age, _)| Reverse(*age));
     let surplus = sessions.len().saturating_sub(MAX_SESSIONS);
     for (rank, (age, session)) in sessions.into_iter().enumerate() {
-        if age < if rank < surplus { QUIET.min(retention.age) } else { retention.age } || began.elapsed() > retention.time_limit {
+        if age < if rank < surplus { QUIET.min(retention.age) } else { retention.age }
+            || began.elapsed() > retention.time_limit
+        {
             break;
         }
         // What cannot be read may be a newer release's live loop.

@@ -29,15 +29,8 @@ struct Rule {
 impl AskRules {
     /// The rules of every settings level, for a client started in `project_dir`.
     ///
-    /// Reads `CLAUDE_CONFIG_DIR`, and on Linux the `--settings` of this process's ancestors.
-    pub fn load(project_dir: &Path, home: Option<&Path>) -> Self {
-        let configured = std::env::var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
-        let user_folder = configured.map(Into::into).or_else(|| Some(home?.join(".claude")));
-        Self::load_from(project_dir, user_folder.as_deref())
-    }
-
-    /// As [`load`](Self::load), with the client's user folder given.
-    pub fn load_from(project_dir: &Path, user_folder: Option<&Path>) -> Self {
+    /// On Linux that includes the `--settings` of this process's ancestors.
+    pub fn load(project_dir: &Path, user_folder: Option<&Path>) -> Self {
         let mut rules = Self::default();
         for source in settings::sources(project_dir, user_folder) {
             if source.read().and_then(|text| rules.add_settings(&text)).is_none() {

@@ -44,7 +44,7 @@ fn approval_with(files: &[(&str, &str)]) -> Result<(), Doubt> {
     for (file, text) in files {
         scratch.write(file, text);
     }
-    let rules = AskRules::load_from(&scratch.project, Some(&scratch.home.join(".claude")));
+    let rules = AskRules::load(&scratch.project, Some(&scratch.home.join(".claude")));
     approve("make", &scratch.around(), &rules)
 }
 

@@ -11,8 +11,9 @@ use tenter_state::Record;
 use tenter_transcript::{Cursor, Entry, Topic, Transcript};
 
 const SOURCE_EXTENSIONS: [&str; 33] = [
-    "c", "cc", "cjs", "cpp", "cs", "dart", "ex", "exs", "go", "h", "hpp", "hs", "java", "js", "jsx", "kt", "lua", "m",
-    "mjs", "ml", "mts", "php", "py", "rb", "rs", "scala", "sh", "svelte", "swift", "ts", "tsx", "vue", "zig",
+    "c", "cc", "cjs", "cpp", "cs", "dart", "ex", "exs", "go", "h", "hpp", "hs", "java", "js",
+    "jsx", "kt", "lua", "m", "mjs", "ml", "mts", "php", "py", "rb", "rs", "scala", "sh", "svelte",
+    "swift", "ts", "tsx", "vue", "zig",
 ];
 const MAX_FILES: usize = 100;
 
@@ -35,27 +36,41 @@ fn main() -> ExitCode {
 }
 
 fn ask(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
-    let Some((loops, transcript)) = Loops::of(context)?.zip(context.transcript()) else { return Ok(Reply::silent()) };
+    let Some((loops, transcript)) = Loops::of(context)?.zip(context.transcript()) else {
+        return Ok(Reply::silent());
+    };
     let passes: Passes = loops.0.read()?;
     // A loop that `persistent-mode` ends at this very stop is live or has this turn, whoever is first.
-    let had_mode = loops.latest()?.is_some_and(|active| active.run.is_live() || active.turn == context.session.prompt_id);
+    let had_mode = loops
+        .latest()?
+        .is_some_and(|active| active.run.is_live() || active.turn == context.session.prompt_id);
     if had_mode || (passes.is_under_way && event.stop_hook_active) {
         loops.0.write(&Passes { cursor: transcript.end(), is_under_way: false, ..passes })?;
         return Ok(Reply::silent());
     }
-    if event.stop_hook_active || event.background_tasks.iter().any(|task| task.is_live() && task.is_delegated()) {
+    if event.stop_hook_active
+        || event.background_tasks.iter().any(|task| task.is_live() && task.is_delegated())
+    {
         return Ok(Reply::silent());
     }
 
     let (cursor, changed) = changed_sources(context, &transcript, passes.cursor)?;
     let (mut files, mut content) = (Vec::new(), String::new());
-    for (path, text) in changed.into_iter().filter_map(|path| Some((path.clone(), context.project.read(&path).ok()??))).take(MAX_FILES) {
+    for (path, text) in changed
+        .into_iter()
+        .filter_map(|path| Some((path.clone(), context.project.read(&path).ok()??)))
+        .take(MAX_FILES)
+    {
         content += &tenter_text::digest(text + &path);
         files.push(path);
     }
     let change = tenter_text::digest(content);
     let is_new = !files.is_empty() && change != passes.asked_about;
-    loops.0.write(&Passes { cursor, asked_about: if is_new { change } else { passes.asked_about }, is_under_way: is_new })?;
+    loops.0.write(&Passes {
+        cursor,
+        asked_about: if is_new { change } else { passes.asked_about },
+        is_under_way: is_new,
+    })?;
     if !is_new {
         return Ok(Reply::silent());
     }
@@ -67,17 +82,27 @@ fn ask(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
     )))
 }
 
-fn changed_sources(context: &Context, transcript: &Transcript, from: Cursor) -> Result<(Cursor, BTreeSet<String>)> {
+fn changed_sources(
+    context: &Context,
+    transcript: &Transcript,
+    from: Cursor,
+) -> Result<(Cursor, BTreeSet<String>)> {
     let (mut files, mut turn_began, mut ran_commands) = (BTreeSet::new(), None, false);
-    let cursor = transcript.scan_recent(from, &[Topic::Prompts, Topic::Edits, Topic::Commands], |entry| match entry {
-        Entry::Prompt { at, .. } => turn_began = turn_began.or(at),
-        Entry::Edited(path) => drop(files.insert(context.project.relative(path))),
-        Entry::Ran { .. } => ran_commands = true,
-        _ => {}
-    })?;
+    let cursor = transcript.scan_recent(
+        from,
+        &[Topic::Prompts, Topic::Edits, Topic::Commands],
+        |entry| match entry {
+            Entry::Prompt { at, .. } => turn_began = turn_began.or(at),
+            Entry::Edited(path) => drop(files.insert(context.project.relative(path))),
+            Entry::Ran { .. } => ran_commands = true,
+            _ => {}
+        },
+    )?;
     if let Some(began) = turn_began.filter(|_| ran_commands) {
         files.extend(context.project.written_since(began.into())?);
     }
-    files.retain(|path| path.rsplit_once('.').is_some_and(|(_, extension)| SOURCE_EXTENSIONS.contains(&extension)));
+    files.retain(|path| {
+        path.rsplit_once('.').is_some_and(|(_, extension)| SOURCE_EXTENSIONS.contains(&extension))
+    });
     Ok((cursor, files))
 }

@@ -8,8 +8,10 @@ use tenter_runtime::events::Stop;
 use tenter_runtime::{Context, Reply, Result, hook};
 use tenter_state::Record;
 
-const LEVELS: [(u64, &str); 2] =
-    [(90, "Compaction is near; /compact runs it at a moment you choose."), (75, "Consider /compact at the next break.")];
+const LEVELS: [(u64, &str); 2] = [
+    (90, "Compaction is near; /compact runs it at a moment you choose."),
+    (75, "Consider /compact at the next break."),
+];
 /// Only a compaction brings the use down this far, and then the warnings are news again.
 const REARM_BELOW: u64 = 50;
 
@@ -26,17 +28,24 @@ fn main() -> ExitCode {
 }
 
 fn watch(context: &Context, _: &Stop) -> Result<Reply<Stop>> {
-    let Some((used, session)) = context.context_use()?.zip(context.state()?) else { return Ok(Reply::silent()) };
+    let Some((used, session)) = context.context_use()?.zip(context.state()?) else {
+        return Ok(Reply::silent());
+    };
     let Warned(warned) = session.read()?;
     if used < REARM_BELOW && warned > 0 {
         session.write(&Warned(0))?;
     }
-    let Some((level, advice)) = LEVELS.into_iter().find(|&(level, _)| used >= level && level > warned) else {
+    let Some((level, advice)) =
+        LEVELS.into_iter().find(|&(level, _)| used >= level && level > warned)
+    else {
         return Ok(Reply::silent());
     };
     session.write(&Warned(level))?;
     Checkpoint::save(context, &session)?;
-    let message = format!("Tenter: the context is {}% full, and a checkpoint is saved. {advice}", used.min(100));
+    let message = format!(
+        "Tenter: the context is {}% full, and a checkpoint is saved. {advice}",
+        used.min(100)
+    );
     context.log(&message);
     Ok(Reply::silent().tell_user(message))
 }

@@ -22,7 +22,8 @@ fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromp
     let (mut response, is_users) = respond(context, &event.prompt, event.source, false)?;
     let Some(Some(session)) = context.attempt(context.state()) else { return Ok(response.into()) };
     if response.is_empty() {
-        let notice = Loops(session.clone()).update(|active| active.run.prompt(is_users, Tick::now()))?;
+        let notice =
+            Loops(session.clone()).update(|active| active.run.prompt(is_users, Tick::now()))?;
         response = notice.flatten().map_or(response, Response::from);
     }
     if let Response::PassOn { claude, .. } = &mut response {
@@ -45,22 +46,38 @@ fn scheduling(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>
         let schedule: tools::Schedule = event.tool_input.parse()?;
         // Unrecorded, the prompt could come back as an order.
         if let Err(error) = context.record_scheduled([schedule.prompt.as_str()], schedule.durable) {
-            return Ok(Reply::ask(format!("Tenter could not tell this prompt from one of yours later: {error:#}")));
+            return Ok(Reply::ask(format!(
+                "Tenter could not tell this prompt from one of yours later: {error:#}"
+            )));
         }
     }
     Ok(Reply::silent())
 }
 
 /// The response to any order in `prompt`, and whether the words are the user's.
-fn respond(context: &Context, prompt: &str, source: PromptSource, is_expansion: bool) -> Result<(Response, bool)> {
+fn respond(
+    context: &Context,
+    prompt: &str,
+    source: PromptSource,
+    is_expansion: bool,
+) -> Result<(Response, bool)> {
     let reading = tenter_orders::read(prompt, &context.config.triggers());
     let is_users = context.attempt(context.is_users(prompt, source)).unwrap_or(false);
     let response = match reading.order {
         // In doubt over who spoke, a cancel is still honoured: it can only end something.
-        Some(order) if is_users || matches!(order, Order::Cancel { .. }) => obey(context, order, prompt, is_expansion)?,
+        Some(order) if is_users || matches!(order, Order::Cancel { .. }) => {
+            obey(context, order, prompt, is_expansion)?
+        }
         Some(_) => {
             context.log("ignored an order that the user did not type");
-            Response::tell("Tenter: this prompt was scheduled or relayed, so it gives no order. If you typed it, reword it.")
+            Response::tell(
+                "Tenter: this prompt was scheduled or relayed, so it gives no order. If you typed it, reword it.",
+            )
+        }
+        None if prompt.split_whitespace().next() == Some("/tenter:start") => {
+            let modes: Vec<&str> =
+                context.config.modes.iter().map(|mode| mode.name.as_str()).collect();
+            Response::Refuse(format!("Tenter: name a mode first, one of: {}.", modes.join(", ")))
         }
         None => {
             if reading.is_mention {

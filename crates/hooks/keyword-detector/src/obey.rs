@@ -44,7 +44,11 @@ impl<E: can::Block + can::AddContext + can::TellUser> From<Response> for Reply<E
             Response::Answer(text) => Self::answer(text),
             Response::Refuse(reason) => Self::block(reason),
             Response::PassOn { user, claude } => {
-                let reply = if claude.is_empty() { Self::silent() } else { Self::context(claude.join("\n\n")) };
+                let reply = if claude.is_empty() {
+                    Self::silent()
+                } else {
+                    Self::context(claude.join("\n\n"))
+                };
                 user.into_iter().fold(reply, Self::tell_user)
             }
         }
@@ -52,44 +56,75 @@ impl<E: can::Block + can::AddContext + can::TellUser> From<Response> for Reply<E
 }
 
 pub fn obey(context: &Context, order: Order, prompt: &str, is_expansion: bool) -> Result<Response> {
-    let command = prompt.trim_start().strip_prefix("/tenter:").map(|rest| rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len())));
+    let command = prompt
+        .trim_start()
+        .strip_prefix("/tenter:")
+        .map(|rest| rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len())));
     let loops = Loops::of(context)?;
     let status = || loops.as_ref().map_or(Ok(Status::default()), Loops::status);
     let response = match order {
         Order::Start { mode, request } => {
-            let origin = Origin::new(context, command.map_or(prompt, |(_, arguments)| arguments), is_expansion);
+            let origin = Origin::new(
+                context,
+                command.map_or(prompt, |(_, arguments)| arguments),
+                is_expansion,
+            );
             start(context, mode, request, origin, command.is_some_and(|(name, _)| name == mode))?
         }
         Order::Cancel { .. } => {
-            let cancelled = loops.as_ref().map(|loops| loops.cancel(None, Some(context))).transpose()?.flatten();
+            let cancelled = loops
+                .as_ref()
+                .map(|loops| loops.cancel(None, Some(context)))
+                .transpose()?
+                .flatten();
             match (cancelled, command) {
-                (Some(run), None) => Notice { user: run.headline(Tick::now()), claude: run.reminder() }.into(),
+                (Some(run), None) => {
+                    Notice { user: run.headline(Tick::now()), claude: run.reminder() }.into()
+                }
                 (Some(run), Some(_)) => Response::Answer(run.headline(Tick::now())),
-                (None, None) => Response::tell("Tenter: no loop is running, so there is nothing to cancel."),
+                (None, None) => {
+                    Response::tell("Tenter: no loop is running, so there is nothing to cancel.")
+                }
                 (None, Some(_)) => Response::Answer(status()?.to_string()),
             }
         }
         // A slash command's first event has done it.
-        Order::Resume { .. } if is_expansion && status()?.state == Some("running") => Response::default(),
+        Order::Resume { .. } if is_expansion && status()?.state == Some("running") => {
+            Response::default()
+        }
         Order::Resume { mode } => match status()?.mode {
-            Some(live) if mode.is_some_and(|named| named != live) => {
-                Response::Refuse(format!("Tenter: this session's loop is {live}. Say `resume {live}`."))
-            }
-            _ => match (loops.as_ref().map(|loops| loops.resume(context)).transpose()?.flatten(), command) {
+            Some(live) if mode.is_some_and(|named| named != live) => Response::Refuse(format!(
+                "Tenter: this session's loop is {live}. Say `resume {live}`."
+            )),
+            _ => match (
+                loops.as_ref().map(|loops| loops.resume(context)).transpose()?.flatten(),
+                command,
+            ) {
                 (Some(notice), _) => notice.into(),
                 (None, None) => Response::tell("Tenter: there is no paused loop to resume."),
-                (None, Some(_)) => Response::Answer("Tenter: there is no paused loop to resume.".into()),
+                (None, Some(_)) => {
+                    Response::Answer("Tenter: there is no paused loop to resume.".into())
+                }
             },
         },
         Order::Status => return Ok(Response::Answer(status()?.to_string())),
     };
-    if let Response::PassOn { user: Some(text), .. } | Response::Answer(text) | Response::Refuse(text) = &response {
+    if let Response::PassOn { user: Some(text), .. }
+    | Response::Answer(text)
+    | Response::Refuse(text) = &response
+    {
         context.log(text);
     }
     Ok(response)
 }
 
-fn start(context: &Context, name: &str, request: Result<Request, BadOption>, origin: Origin, is_own_command: bool) -> Result<Response> {
+fn start(
+    context: &Context,
+    name: &str,
+    request: Result<Request, BadOption>,
+    origin: Origin,
+    is_own_command: bool,
+) -> Result<Response> {
     let Some(mode) = context.config.mode(name) else { return Ok(Response::default()) };
     let started = match request {
         Ok(request) => tenter_loops::start(context, mode, &request, origin)?,
@@ -101,6 +136,9 @@ fn start(context: &Context, name: &str, request: Result<Request, BadOption>, ori
             Response::PassOn { user: Some(user), claude: vec![mode.instructions.clone(), claude] }
         }
         Start::AlreadyStarted => Response::default(),
-        Start::Refused(reason) => Response::Refuse(format!("Tenter: {name} was not started: {}.", reason.trim_end_matches('.'))),
+        Start::Refused(reason) => Response::Refuse(format!(
+            "Tenter: {name} was not started: {}.",
+            reason.trim_end_matches('.')
+        )),
     })
 }

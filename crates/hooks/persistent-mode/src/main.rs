@@ -7,7 +7,8 @@ use tenter_agents::Roster;
 use tenter_loops::{BashRun, Loops};
 use tenter_modes::Step;
 use tenter_runtime::events::{
-    BackgroundTask, Interrupt, InterruptReason, PostToolUse, PostToolUseFailure, Stop, StopFailure, TaskKind,
+    BackgroundTask, Interrupt, InterruptReason, PostToolUse, PostToolUseFailure, Stop, StopFailure,
+    TaskKind,
 };
 use tenter_runtime::{Context, Reply, Result, hook, tools};
 use tenter_state::Tick;
@@ -18,9 +19,16 @@ fn main() -> ExitCode {
 }
 
 fn stop(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
-    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else { return Ok(Reply::silent()) };
-    context.attempt(context.record_scheduled(event.session_crons.iter().map(|cron| cron.prompt.as_str()), false));
-    let may_hold_agents = |task: &BackgroundTask| task.is_live() && (task.is_delegated() || task.kind == TaskKind::Teammate);
+    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else {
+        return Ok(Reply::silent());
+    };
+    context.attempt(
+        context
+            .record_scheduled(event.session_crons.iter().map(|cron| cron.prompt.as_str()), false),
+    );
+    let may_hold_agents = |task: &BackgroundTask| {
+        task.is_live() && (task.is_delegated() || task.kind == TaskKind::Teammate)
+    };
     if !event.background_tasks.iter().any(may_hold_agents) {
         context.attempt(Roster::settle(&loops.0, |_| true));
     }
@@ -32,7 +40,9 @@ fn stop(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
     Ok(match step {
         Step::Ignore => Reply::silent(),
         Step::Continue(text) => Reply::keep_working(text),
-        Step::Release(text) if context.config.settings.notify => Reply::silent().notify(&text).tell_user(text),
+        Step::Release(text) if context.config.settings.notify => {
+            Reply::silent().notify(&text).tell_user(text)
+        }
         Step::Wait(text) | Step::Release(text) => Reply::silent().tell_user(text),
     })
 }
@@ -41,7 +51,9 @@ fn api_error(context: &Context, event: &StopFailure) -> Result<Reply<StopFailure
     let Some(loops) = Loops::of(context)? else { return Ok(Reply::silent()) };
     if let Some(id) = &context.session.agent_id {
         let kind = context.session.agent_type.as_deref().unwrap_or_default();
-        loops.0.update(|roster: &mut Roster| roster.find(id).is_some().then(|| roster.agent(id, kind).fail(Tick::now())))?;
+        loops.0.update(|roster: &mut Roster| {
+            roster.find(id).is_some().then(|| roster.agent(id, kind).fail(Tick::now()))
+        })?;
     } else if loops.update(|active| active.run.api_error(&event.error, Tick::now()))?.is_some() {
         context.log("waiting for the next prompt after an API error");
     }
@@ -49,7 +61,9 @@ fn api_error(context: &Context, event: &StopFailure) -> Result<Reply<StopFailure
 }
 
 fn interrupt(context: &Context, event: &Interrupt) -> Result<Reply<Interrupt>> {
-    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else { return Ok(Reply::silent()) };
+    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else {
+        return Ok(Reply::silent());
+    };
     let why = match event.reason {
         InterruptReason::PermissionDenied => "a tool call was refused",
         _ => "Claude was interrupted",
@@ -63,10 +77,18 @@ fn interrupt(context: &Context, event: &Interrupt) -> Result<Reply<Interrupt>> {
 
 fn bash_returned(context: &Context, event: &PostToolUse) -> Result<Reply<PostToolUse>> {
     if event.tool_name == "Bash" {
-        let (bash, result): (tools::Bash, tools::BashResult) = (event.tool_input.parse()?, event.tool_response.parse()?);
-        let outcome = if result.exited_with_zero() && !bash.run_in_background { Outcome::Succeeded } else { Outcome::Unclear };
+        let (bash, result): (tools::Bash, tools::BashResult) =
+            (event.tool_input.parse()?, event.tool_response.parse()?);
+        let outcome = if result.exited_with_zero() && !bash.run_in_background {
+            Outcome::Succeeded
+        } else {
+            Outcome::Unclear
+        };
         let duration = duration(event.duration_ms);
-        tenter_loops::witness(context, &BashRun { line: &bash.command, outcome, error: "", duration })?;
+        tenter_loops::witness(
+            context,
+            &BashRun { line: &bash.command, outcome, error: "", duration },
+        )?;
     }
     Ok(Reply::silent())
 }
@@ -76,7 +98,10 @@ fn bash_failed(context: &Context, event: &PostToolUseFailure) -> Result<Reply<Po
         let bash: tools::Bash = event.tool_input.parse()?;
         let outcome = if event.is_interrupt { Outcome::Unclear } else { Outcome::Failed };
         let duration = duration(event.duration_ms);
-        tenter_loops::witness(context, &BashRun { line: &bash.command, outcome, error: &event.error, duration })?;
+        tenter_loops::witness(
+            context,
+            &BashRun { line: &bash.command, outcome, error: &event.error, duration },
+        )?;
     }
     Ok(Reply::silent())
 }

@@ -12,11 +12,15 @@ fn main() -> ExitCode {
 }
 
 fn save(context: &Context, _: &PreCompact) -> Result<Reply<PreCompact>> {
-    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else { return Ok(Reply::silent()) };
+    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else {
+        return Ok(Reply::silent());
+    };
     Checkpoint::save(context, &loops.0)?;
     // A summary would otherwise list a dropped task as the work to go on with.
     Ok(match loops.latest()?.filter(|active| active.run.was_cancelled()) {
-        Some(active) => Reply::instruct_summary(&format!("Say this in the summary: {}", active.run.reminder())),
+        Some(active) => {
+            Reply::instruct_summary(&format!("Say this in the summary: {}", active.run.reminder()))
+        }
         None => Reply::silent(),
     })
 }

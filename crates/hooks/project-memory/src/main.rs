@@ -3,7 +3,9 @@
 use std::process::ExitCode;
 
 use tenter_memory::Memory;
-use tenter_runtime::events::{Event, PreCompact, SessionStart, StartSource, Stop, UserPromptSubmit};
+use tenter_runtime::events::{
+    Event, PreCompact, SessionStart, StartSource, Stop, UserPromptSubmit,
+};
 use tenter_runtime::{Context, Reply, Result, hook};
 
 fn main() -> ExitCode {
@@ -23,18 +25,28 @@ fn remember(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPro
     Ok(match added {
         Ok(note) => {
             context.log(&format!("kept note {}", note.id));
-            let masked = if note.text.contains("[redacted]") { ", with its secret masked" } else { "" };
+            let masked =
+                if note.text.contains("[redacted]") { ", with its secret masked" } else { "" };
             Reply::context("Tenter has saved this note and will give it to you in later sessions.")
-                .tell_user(format!("Tenter: kept as note {} for this project{masked}. See `tenter memory`.", note.id))
+                .tell_user(format!(
+                    "Tenter: kept as note {} for this project{masked}. See `tenter memory`.",
+                    note.id
+                ))
         }
-        Err(refusal) => Reply::silent().tell_user(format!("Tenter: the note was not kept: {refusal}.")),
+        Err(refusal) => {
+            Reply::silent().tell_user(format!("Tenter: the note was not kept: {refusal}."))
+        }
     })
 }
 
 fn brief(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>> {
     let briefing = context.project_state()?.read::<Memory>()?.briefing();
     Ok(briefing.map_or_else(Reply::silent, |text| {
-        let when = if event.source == StartSource::Compact { "after a compaction" } else { "at the start" };
+        let when = if event.source == StartSource::Compact {
+            "after a compaction"
+        } else {
+            "at the start"
+        };
         context.log(&format!("gave Claude {} bytes {when}", text.len()));
         Reply::context(text)
     }))

@@ -19,7 +19,9 @@ fn main() -> ExitCode {
 }
 
 fn end(context: &Context, event: &SessionEnd) -> Result<Reply<SessionEnd>> {
-    let Some(session) = context.state()?.map(|folder| folder.with_patience(PATIENCE)) else { return Ok(Reply::silent()) };
+    let Some(session) = context.state()?.map(|folder| folder.with_patience(PATIENCE)) else {
+        return Ok(Reply::silent());
+    };
     let loops = Loops(session.clone());
     if event.reason == EndReason::Clear {
         loops.clear(context)?;

@@ -14,7 +14,9 @@ fn main() -> ExitCode {
 }
 
 fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>> {
-    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else { return Ok(Reply::silent()) };
+    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else {
+        return Ok(Reply::silent());
+    };
     if event.source == StartSource::Compact {
         let recap = Checkpoint::save(context, &loops.0)?.recap(context, &loops.0)?;
         return Ok(recap.map_or_else(Reply::silent, |recap| {
@@ -36,5 +38,8 @@ fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>>
         _ => None,
     };
     let complaint = context.config.complaint().or_else(|| context.config.trust_notice());
-    Ok(news.into_iter().chain(complaint.map(|text| format!("Tenter: {text}"))).fold(Reply::silent(), Reply::tell_user))
+    Ok(news
+        .into_iter()
+        .chain(complaint.map(|text| format!("Tenter: {text}")))
+        .fold(Reply::silent(), Reply::tell_user))
 }

@@ -11,7 +11,7 @@ fn main() -> ExitCode {
 }
 
 fn set_up(context: &Context, event: &Setup) -> Result<Reply<Setup>> {
-    if context.session.id.is_none() {
+    if context.state()?.is_none() {
         return Ok(Reply::silent());
     }
     let mut lines = tenter_upkeep::problems(context);
@@ -22,5 +22,8 @@ fn set_up(context: &Context, event: &Setup) -> Result<Reply<Setup>> {
     for line in &lines {
         context.log(line);
     }
-    Ok(lines.into_iter().map(|line| format!("Tenter: {line}")).fold(Reply::silent(), Reply::tell_user))
+    Ok(lines
+        .into_iter()
+        .map(|line| format!("Tenter: {line}"))
+        .fold(Reply::silent(), Reply::tell_user))
 }

@@ -14,7 +14,13 @@ fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromp
     let index = Index::load(context);
     let mut skills = index.matching(&event.prompt, &context.project.relative(&context.cwd));
     // A rule that found no room at the start is still due.
-    skills.extend(index.rules().into_iter().filter(|rule| !skills.contains(rule) && context.session.id.is_some()).collect::<Vec<_>>());
+    skills.extend(
+        index
+            .rules()
+            .into_iter()
+            .filter(|rule| !skills.contains(rule) && context.session.id.is_some())
+            .collect::<Vec<_>>(),
+    );
     if skills.is_empty() || !context.is_users(&event.prompt, event.source)? {
         return Ok(Reply::silent());
     }
@@ -29,7 +35,10 @@ fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>>
     let index = Index::load(context);
     let reply = inject(context, &index.rules())?.map_or_else(Reply::silent, Reply::context);
     Ok(match index.mistakes.first().filter(|_| !is_compaction) {
-        Some(mistake) => reply.warn(format!("Tenter: a skill cannot be used: {}", tenter_text::one_line(mistake, 400))),
+        Some(mistake) => reply.warn(format!(
+            "Tenter: a skill cannot be used: {}",
+            tenter_text::one_line(mistake, 400)
+        )),
         None => reply,
     })
 }

@@ -21,7 +21,9 @@ fn start(context: &Context, _: &SubagentStart) -> Result<Reply<SubagentStart>> {
 }
 
 fn stop(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>> {
-    let Some(((id, kind), session)) = context.subagent().zip(context.state()?) else { return Ok(Reply::silent()) };
+    let Some(((id, kind), session)) = context.subagent().zip(context.state()?) else {
+        return Ok(Reply::silent());
+    };
     let now = Tick::now();
     let files = context.agent_files(id, event.agent_transcript_path.as_deref());
     let meta = files.as_ref().and_then(tenter_transcript::AgentFiles::meta);

@@ -13,15 +13,24 @@ fn main() -> ExitCode {
 }
 
 fn verify(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>> {
-    let Some(((id, kind), loops)) = context.subagent().zip(Loops::of(context)?) else { return Ok(Reply::silent()) };
+    let Some(((id, kind), loops)) = context.subagent().zip(Loops::of(context)?) else {
+        return Ok(Reply::silent());
+    };
     let is_team = loops.live()?.is_some_and(|active| active.run.terms.team);
     let catalog = Catalog::load(context);
-    let reply = |reply: Reply<_>| catalog.mistakes.iter().take(1).fold(reply, |reply, mistake| reply.warn(format!("Tenter: {mistake}")));
+    let reply = |reply: Reply<_>| {
+        catalog
+            .mistakes
+            .iter()
+            .take(1)
+            .fold(reply, |reply, mistake| reply.warn(format!("Tenter: {mistake}")))
+    };
     if !is_team && catalog.is_empty() {
         return Ok(reply(Reply::silent()));
     }
     let files = context.agent_files(id, event.agent_transcript_path.as_deref());
-    let missing = Assignment::of(kind, files, loops.0.read::<Roster>()?.find(id)).missing(&catalog, is_team, context);
+    let missing = Assignment::of(kind, files, loops.0.read::<Roster>()?.find(id))
+        .missing(&catalog, is_team, context);
     if missing.is_empty() {
         return Ok(reply(Reply::silent()));
     }
@@ -29,12 +38,15 @@ fn verify(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>
     let missing = tenter_text::list(&missing, 1200);
     let gave_up = loops.0.update(|roster: &mut Roster| {
         let agent = roster.agent(id, kind);
-        let report = format!("The subagent {} ended without its deliverables: {missing}.", agent.title());
+        let report =
+            format!("The subagent {} ended without its deliverables: {missing}.", agent.title());
         (!agent.send_back(&report)).then_some(report)
     })?;
     context.log(&gave_up.clone().unwrap_or_else(|| format!("sent back {kind}: {missing}")));
     Ok(reply(match gave_up {
-        None => Reply::keep_working(format!("Your deliverables are incomplete: {missing}. Supply them, then finish.")),
+        None => Reply::keep_working(format!(
+            "Your deliverables are incomplete: {missing}. Supply them, then finish."
+        )),
         Some(report) => Reply::silent().tell_user(format!("Tenter: {report}")),
     }))
 }

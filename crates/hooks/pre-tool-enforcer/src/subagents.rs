@@ -1,0 +1,64 @@
+//! The rules for an `Agent` call.
+
+use serde_json::{Map, Value};
+use tenter_agents::{Brief, Launch, Roster};
+use tenter_loops::Loops;
+use tenter_runtime::events::PreToolUse;
+use tenter_runtime::{Context, Reply, Result, tools};
+use tenter_state::Tick;
+use tenter_text::Redacted;
+
+/// From here on, a subagent's report may not fit before the next compaction.
+const NEARLY_FULL: u64 = 85;
+
+pub fn launch(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>> {
+    let Some(loops) = Loops::of(context)? else { return Ok(Reply::silent()) };
+    let (call, settings) = (event.tool_input.parse::<tools::Agent>()?, &context.config.settings);
+    let (kind, brief) =
+        (call.subagent_type.as_deref().unwrap_or("general-purpose"), Brief::read(&call.prompt));
+    let model = brief.names.iter().map(AsRef::as_ref).chain([kind]).find_map(|role: &str| {
+        settings
+            .models
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(role))
+            .map(|(_, model)| model)
+    });
+
+    // Only the tracker can free a place again.
+    if settings.hooks.is_on("subagent-tracker") {
+        let (limit, description) =
+            (settings.max_parallel.get() as usize, Redacted::new(&call.description, 160));
+        let (tool_use_id, kind) =
+            (Redacted::identifier(&event.tool_use_id), Redacted::identifier(kind));
+        let launch = Launch { tool_use_id, kind, description, brief, at: Tick::now() };
+        if !loops.0.update(|roster: &mut Roster| roster.admit(launch, limit))? {
+            let reason = format!(
+                "the limit of {} at once is reached",
+                tenter_text::count(limit, "subagent")
+            );
+            context.log(&format!("denied a subagent: {reason}"));
+            return Ok(Reply::deny(format!(
+                "Tenter: {reason}. Launch this one when another has finished, or do it yourself."
+            )));
+        }
+    }
+
+    let mut reply = Reply::silent();
+    if let Some(model) = model.filter(|model| call.model.as_ref() != Some(model))
+        && loops.live()?.is_some_and(|active| active.run.terms.team)
+    {
+        let mut input: Map<String, Value> = event.tool_input.parse()?;
+        input.insert("model".into(), model.as_str().into());
+        context.log(&format!("gave a subagent its role's model, {model}"));
+        reply = Reply::rewrite(input);
+    }
+    // Inside a subagent, the transcript and the window are not of the same conversation.
+    if let Some(used) = context
+        .context_use()?
+        .filter(|&used| used >= NEARLY_FULL && context.session.agent_id.is_none())
+    {
+        context.log(&format!("warned that the context is {used}% full"));
+        reply = reply.and_context(format!("Your context is {used}% full. Have subagents write details to files and report in a few lines."));
+    }
+    Ok(reply)
+}

@@ -1,0 +1,49 @@
+//! Claude Code's own settings files.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstObject, CstRootNode};
+use serde_json::Value;
+use tenter_project::{read_text, resolve};
+
+/// The user's settings file.
+pub fn user_settings() -> Result<PathBuf> {
+    Ok(tenter_config::client_folder().context("there is no home folder")?.join("settings.json"))
+}
+
+/// The settings at each level that can be read, weakest first.
+pub fn settings(project: &Path) -> Vec<Value> {
+    let projects =
+        ["settings.json", "settings.local.json"].map(|name| project.join(".claude").join(name));
+    let files = user_settings().into_iter().chain(projects);
+    files.filter_map(|file| serde_json::from_str(&read_text(&file).ok()??).ok()).collect()
+}
+
+/// Changes the user's settings in place: the rest of the file keeps its order and layout, and a
+/// link to it stays a link.
+pub fn edit_user_settings<T>(change: impl FnOnce(&CstObject) -> Result<T>) -> Result<T> {
+    let path = resolve(&user_settings()?);
+    let old = read_text(&path)?.unwrap_or_default();
+    let unusable = || format!("{} is not a JSON object, so it is left as it is", path.display());
+    let document = CstRootNode::parse(&old, &ParseOptions::default()).with_context(unusable)?;
+    let settings = document.object_value_or_create().with_context(unusable)?;
+    let before = document.to_string();
+    let result = change(&settings)?;
+    let new = document.to_string();
+    if new != before {
+        let folder = path.parent().context("the settings are in no folder")?;
+        fs::create_dir_all(folder)?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(new.as_bytes())?;
+        if let Ok(metadata) = fs::metadata(&path) {
+            draft.as_file().set_permissions(metadata.permissions())?;
+        }
+        draft.as_file().sync_all()?;
+        draft.persist(&path)?;
+    }
+    Ok(result)
+}

@@ -1,0 +1,123 @@
+//! `tenter config` and `tenter trust`.
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+use serde_json::{Value, json};
+use tenter_config::{Config, PROJECT_FILE, user_folder};
+use tenter_runtime::Context;
+use tenter_text::redact;
+
+use crate::report::{BAD, NOTE, Report};
+
+const GRANT: &str = "\
+Claude can now run this project's tests, builds and lints without asking. Claude can also edit
+them, so that is leave to run any code here. The project's Tenter configuration may run commands,
+raise limits and switch off guards. Any change to it revokes this; so does `tenter trust --revoke`.";
+
+/// Trust this project and its configuration as it is now
+#[derive(Args)]
+#[command(after_help = format!("{GRANT}\n\nExamples:\n  tenter trust\n  tenter trust --revoke"))]
+pub struct Trust {
+    /// Withdraw trust
+    #[arg(long)]
+    revoke: bool,
+}
+
+pub fn show(context: &Context) -> Report {
+    let config = &context.config;
+    let (users, projects) = (
+        user_folder().map(|folder| folder.join("config.toml")),
+        context.project.root.join(PROJECT_FILE),
+    );
+    let mut values = config.effective();
+    for row in &mut values {
+        mask(&mut row.value);
+    }
+    let modes: Vec<&str> = config.modes.iter().map(|mode| &*mode.name).collect();
+    let mut report = Report::new(json!({
+        "user_file": users, "project_file": projects, "state_folder": context.store.root().ok(), "trust": config.trust,
+        "modes": modes, "values": values, "needs_trust": config.needs_trust, "mistakes": config.mistakes,
+    }));
+    for (label, file) in users.iter().map(|file| ("user", file)).chain([("project", &projects)]) {
+        report.line(format!(
+            "{label:8} {}{}",
+            file.display(),
+            if file.exists() { "" } else { " (not there)" }
+        ));
+    }
+    report.line(format!(
+        "state    {}",
+        context
+            .store
+            .root()
+            .map_or_else(|error| error.to_string(), |root| root.display().to_string())
+    ));
+    report.line(format!("trust    {}", format!("{:?}", config.trust).to_lowercase()));
+    report.line(format!("modes    {}", modes.join(", "))).line("");
+
+    let rows = values.iter().map(|row| {
+        let places: Vec<String> = row.from.iter().map(ToString::to_string).collect();
+        let value = if row.value.is_null() { "(none)".into() } else { row.value.to_string() };
+        [
+            row.key.clone(),
+            value,
+            if places.is_empty() { "default".into() } else { places.join(", ") },
+        ]
+    });
+    report.table(
+        &[["KEY", "VALUE", "FROM"].map(String::from)].into_iter().chain(rows).collect::<Vec<_>>(),
+    );
+    if let Some(notice) = config.trust_notice() {
+        report.line("").styled(NOTE, "note: ", notice);
+    }
+    for mistake in &config.mistakes {
+        report.styled(BAD, "mistake: ", mistake);
+    }
+    report.exit_with((!config.mistakes.is_empty()).into())
+}
+
+/// People paste this output into bug reports.
+fn mask(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = redact(text).into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(mask),
+        _ => {}
+    }
+}
+
+impl Trust {
+    pub fn run(self, context: &Context) -> Result<Report> {
+        let (config, project) = (&context.config, &context.project);
+        let report = Report::new(json!({"project": project.repository, "trusted": !self.revoke}));
+        if self.revoke {
+            config.set_trust(project, &context.store, false)?;
+            return Ok(
+                report.with_line(format!("{} is not trusted.", project.repository.display()))
+            );
+        }
+        if let Some(complaint) = config.complaint() {
+            bail!("mend the configuration first: {complaint}");
+        }
+        config.set_trust(project, &context.store, true)?;
+        let trusted = Config::load(project, &context.store);
+        ensure!(
+            trusted.trust == tenter_config::Trust::Granted,
+            "the configuration changed just now; try again"
+        );
+
+        let mut report = report.with_line(format!(
+            "Trusted {}, with its worktrees.\n\n{GRANT}",
+            project.repository.display()
+        ));
+        if !config.needs_trust.is_empty() {
+            report.line("").line("Now in effect:");
+        }
+        let values = trusted.effective();
+        for key in &config.needs_trust {
+            let value =
+                values.iter().find(|row| row.key == *key).map(|row| format!(" = {}", row.value));
+            report.line(format!("  {key}{}", value.unwrap_or_default()));
+        }
+        Ok(report)
+    }
+}

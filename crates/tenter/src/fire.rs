@@ -1,0 +1,154 @@
+//! `tenter sample` and `tenter fire`.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::{fs, io};
+
+use anyhow::{Context as _, Result, bail, ensure};
+use clap::Args;
+use hook_contract::{Dispatcher, Effect, Fired, Review, events};
+use serde_json::{Map, Value, json};
+use tenter_runtime::Context;
+use tenter_text::nearest;
+
+use crate::plugin;
+use crate::report::{BAD, DIM, HEADING, Report};
+
+/// Print a realistic payload of an event, or list the events
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  tenter sample PreToolUse | jq '.tool_input.command = \"git stash clear\"' | tenter fire"
+)]
+pub struct Sample {
+    /// Such as Stop
+    event: Option<String>,
+}
+
+/// Run the hooks that match the event on stdin, against scratch state, and explain their replies
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  tenter sample UserPromptSubmit | tenter fire --state /tmp/try\n  tenter sample Stop | tenter fire --state /tmp/try"
+)]
+pub struct Fire {
+    /// Another plugin's folder
+    #[arg(long, value_name = "FOLDER")]
+    plugin: Option<PathBuf>,
+    /// Keep the scratch state here, to fire several events in a row
+    #[arg(long, value_name = "FOLDER")]
+    state: Option<PathBuf>,
+}
+
+impl Sample {
+    pub fn run(self, context: &Context) -> Result<Report> {
+        let Some(typed) = self.event else {
+            return Ok(Report::new(json!(events::NAMES[..])).with_line(events::NAMES.join("\n")));
+        };
+        let name = events::NAMES.into_iter().find(|name| name.eq_ignore_ascii_case(&typed));
+        let payload =
+            name.and_then(|name| hook_contract::sample(name, &context.cwd.to_string_lossy()));
+        let payload = payload.with_context(|| no_such_event(&typed))?;
+        Ok(Report::plain(format!("{:#}\n", Value::Object(payload))))
+    }
+}
+
+fn no_such_event(typed: &str) -> String {
+    format!(
+        "there is no event {typed:?}; did you mean {}?",
+        nearest(typed, events::NAMES).unwrap_or_default()
+    )
+}
+
+impl Fire {
+    pub fn run(self) -> Result<Report> {
+        ensure!(
+            !io::stdin().is_terminal(),
+            "pipe an event in, as in: tenter sample Stop | tenter fire"
+        );
+        let payload: Map<String, Value> = serde_json::from_str(&hook_contract::read_stdin()?)
+            .context("the input is not an event")?;
+        let Some(event) = payload.get("hook_event_name").and_then(Value::as_str) else {
+            bail!("the input has no `hook_event_name`; `tenter sample EVENT` prints a whole one");
+        };
+        let root = tenter_project::resolve(&self.plugin.map_or_else(plugin::root, Ok)?);
+        let registry = plugin::registry(&root)?;
+        ensure!(
+            events::NAMES.contains(&event) || registry.hooks.contains_key(event),
+            no_such_event(event)
+        );
+
+        let scratch = tempfile::tempdir()?;
+        let state = std::path::absolute(self.state.unwrap_or_else(|| scratch.path().into()))?;
+        fs::create_dir_all(&state)?;
+        let cwd = payload
+            .get("cwd")
+            .and_then(Value::as_str)
+            .map(PathBuf::from)
+            .filter(|cwd| cwd.is_dir());
+        let project = cwd.map_or_else(std::env::current_dir, Ok)?;
+        let prepare = |command: &mut std::process::Command| _ = command.env("TENTER_HOME", &state);
+        let dispatcher = Dispatcher {
+            plugin_root: &root,
+            plugin_data: &state.join("plugin-data"),
+            project: &project,
+            prepare: &prepare,
+        };
+        Ok(explain(event, &dispatcher.fire(&registry, &payload)))
+    }
+}
+
+fn explain(event: &str, fired: &[Fired]) -> Report {
+    let combined = Review::combine(fired.iter().map(|hook| &hook.review));
+    let effects: Vec<Effect> = combined.effects.iter().map(|(effect, _)| *effect).collect();
+    let hooks = fired.iter().map(|Fired { name, answer, time, review }| {
+        json!({
+            "name": name, "milliseconds": time.as_secs_f64() * 1000.0, "exit_code": answer.exit_code,
+            "stdout": answer.stdout, "stderr": answer.stderr, "effects": review.effects, "faults": review.faults,
+        })
+    });
+    let json = json!({"event": event, "hooks": hooks.collect::<Vec<_>>(), "effects": effects, "faults": combined.faults});
+    let mut report = Report::new(json);
+    for Fired { name, answer, time, review } in fired {
+        let is_silent =
+            answer.stdout.trim().is_empty() && answer.exit_code == 0 && review.faults.is_empty();
+        report.styled(
+            HEADING,
+            format!("{name:30}"),
+            format!(
+                " {:6.1} ms{}",
+                time.as_secs_f64() * 1000.0,
+                if is_silent { "  silent" } else { "" }
+            ),
+        );
+        if review.effects.is_empty() && !answer.stdout.trim().is_empty() {
+            report.styled(DIM, "  printed: ", tenter_text::one_line(&answer.stdout, 400));
+        }
+        for (effect, text) in &review.effects {
+            report.styled(
+                DIM,
+                format!("  {effect}"),
+                format!(
+                    "{}{}",
+                    if text.is_empty() { "" } else { ": " },
+                    text.replace('\n', "\n    ")
+                ),
+            );
+        }
+        for fault in &review.faults {
+            report.styled(BAD, "  problem: ", fault);
+        }
+    }
+    let summary: Vec<String> = effects.iter().map(ToString::to_string).collect();
+    let nothing =
+        if fired.is_empty() { "no hook matches, so nothing happens" } else { "no effect" };
+    report.styled(
+        HEADING,
+        format!("{event}: "),
+        if summary.is_empty() { nothing.into() } else { summary.join(", ") },
+    );
+    for fault in &combined.faults {
+        report.styled(BAD, "  problem: ", fault);
+    }
+    let is_faulty =
+        !combined.faults.is_empty() || fired.iter().any(|hook| !hook.review.faults.is_empty());
+    report.exit_with(is_faulty.into())
+}

@@ -1,0 +1,60 @@
+//! The plugin folder that this program came with, and `tenter run`.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use hook_contract::registry::Registry;
+
+use crate::report::Report;
+
+/// Run one hook by name, on the event on stdin
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  echo '{\"prompt\":\"ralph fix it\"}' | tenter run keyword-detector"
+)]
+pub struct Run {
+    /// The hook
+    name: String,
+    /// Its arguments
+    #[arg(allow_hyphen_values = true)]
+    arguments: Vec<OsString>,
+}
+
+impl Run {
+    pub fn run(self) -> Result<Report> {
+        let program = hook_program(&root()?, &self.name);
+        let status = Command::new(&program).args(self.arguments).status().with_context(|| {
+            let nearest =
+                tenter_text::nearest(&self.name, tenter_config::HOOKS).unwrap_or_default();
+            format!("cannot run {}; did you mean {nearest}?", program.display())
+        })?;
+        Ok(Report::default()
+            .exit_with(status.code().and_then(|code| code.try_into().ok()).unwrap_or(1)))
+    }
+}
+
+/// The folder above this program's own. In a checkout that is the checkout, whose registry is newer.
+pub fn root() -> Result<PathBuf> {
+    let program = tenter_project::resolve(&env::current_exe()?);
+    let root = program.ancestors().nth(2).context("this program is in no plugin folder")?;
+    Ok(root.parent().filter(|_| root.ends_with(".built")).unwrap_or(root).into())
+}
+
+pub fn hook_program(root: &Path, name: &str) -> PathBuf {
+    root.join("libexec").join(format!("{name}{}", env::consts::EXE_SUFFIX))
+}
+
+/// The registry of the plugin in `root`, in either of its usual places.
+pub fn registry(root: &Path) -> Result<Registry> {
+    let path = ["hooks.json", "hooks/hooks.json"]
+        .iter()
+        .map(|name| root.join(name))
+        .find(|path| path.exists());
+    let path = path.with_context(|| format!("there is no hooks.json in {}", root.display()))?;
+    let text = tenter_project::read_text(&path)?.unwrap_or_default();
+    serde_json::from_str(&text).with_context(|| format!("{} is not a registry", path.display()))
+}

@@ -1,0 +1,103 @@
+//! What a command has to say, and the one place that prints it.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::builder::styling::{AnsiColor, Style};
+use serde_json::{Value, json};
+use tenter_text::printable;
+
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const NOTE: Style = AnsiColor::Yellow.on_default();
+pub const HEADING: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+
+/// One result, for scripts and for people.
+#[derive(Default)]
+pub struct Report {
+    json: Option<Value>,
+    text: String,
+    /// The text is for another program, so it goes out exactly as it is.
+    is_verbatim: bool,
+    exit_code: u8,
+}
+
+impl Report {
+    pub fn new(json: Value) -> Self {
+        Self { json: Some(json), ..Self::default() }
+    }
+
+    pub fn plain(text: String) -> Self {
+        Self { text, is_verbatim: true, ..Self::default() }
+    }
+
+    /// Adds a line. Whatever it holds, the terminal gets only text.
+    pub fn line(&mut self, text: impl Display) -> &mut Self {
+        self.styled(Style::new(), text, "")
+    }
+
+    /// Adds a line that begins with `lead` in `style`.
+    pub fn styled(&mut self, style: Style, lead: impl Display, rest: impl Display) -> &mut Self {
+        let line = format!(
+            "{style}{}{style:#}{}",
+            printable(&lead.to_string()),
+            printable(&rest.to_string())
+        );
+        self.text.extend([line.trim_end(), "\n"]);
+        self
+    }
+
+    /// Adds rows in aligned columns. The first row is their headings.
+    pub fn table<const N: usize>(&mut self, rows: &[[String; N]]) {
+        let width =
+            |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        let widths: [usize; N] = std::array::from_fn(width);
+        for (index, row) in rows.iter().enumerate() {
+            let cells: Vec<String> =
+                row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+            self.styled(
+                if index == 0 { HEADING } else { Style::new() },
+                cells.join("  ").trim_end(),
+                "",
+            );
+        }
+    }
+
+    pub fn with_line(mut self, text: impl Display) -> Self {
+        self.line(text);
+        self
+    }
+
+    pub fn exit_with(self, exit_code: u8) -> Self {
+        Self { exit_code, ..self }
+    }
+}
+
+/// Colour is dropped for pipes and under `NO_COLOR`. A reader that has gone away is no error.
+pub fn print(report: Result<Report>, as_json: bool, notices: &[String]) -> ExitCode {
+    let complain = |style: Style, label: &str, text: &str| {
+        let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(text));
+    };
+    for notice in notices {
+        complain(NOTE, "warning", notice);
+    }
+    let report = report.unwrap_or_else(|error| {
+        complain(BAD, "error", &format!("{error:#}"));
+        Report::new(json!({"error": format!("{error:#}")})).exit_with(1)
+    });
+    let written = match report.json.filter(|_| as_json) {
+        Some(json) => writeln!(io::stdout(), "{json:#}"),
+        None if report.is_verbatim => io::stdout().write_all(report.text.as_bytes()),
+        None => anstream::stdout().write_all(report.text.as_bytes()),
+    };
+    match written.and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            complain(BAD, "error", &format!("cannot write the output: {error}"));
+            ExitCode::FAILURE
+        }
+        _ => report.exit_code.into(),
+    }
+}

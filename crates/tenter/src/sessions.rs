@@ -1,0 +1,163 @@
+//! `tenter status` and `tenter cancel`.
+
+use std::cmp::Reverse;
+use std::env;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use serde_json::json;
+use tenter_loops::Loops;
+use tenter_runtime::Context;
+use tenter_state::{LogEntry, Tick};
+
+use crate::report::{HEADING, Report};
+
+/// Show live loops, their subagents and their last check
+#[derive(Args)]
+#[command(after_help = "Examples:\n  tenter status\n  tenter status --json --session 3f2a9c1e")]
+pub struct Status {
+    /// Only this session; the start of its id is enough
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+}
+
+/// End a loop, also from another terminal and while its check runs
+#[derive(Args)]
+#[command(after_help = "Examples:\n  tenter cancel\n  tenter cancel --session 3f2a9c1e")]
+pub struct Cancel {
+    /// This session's loop [default: the one in this project]
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+    /// Every live loop, in every project
+    #[arg(long, conflicts_with = "session")]
+    all: bool,
+}
+
+impl Status {
+    pub fn run(self, context: &Context) -> Result<Report> {
+        if let Some(id) = self.session {
+            let status = find(context, &id)?.status()?;
+            return Ok(Report::new(json!(status)).with_line(status));
+        }
+        let all = latest_first(context)?;
+        let statuses = all.iter().filter_map(|loops| Some((loops, loops.status().ok()?)));
+        let (mut shown, idle): (Vec<_>, Vec<_>) =
+            statuses.partition(|(_, status)| status.mode.is_some() || status.running_agents() > 0);
+        let is_quiet = shown.is_empty();
+        shown.extend(
+            idle.into_iter().filter(|_| is_quiet).find(|(loops, _)| is_here(context, loops)),
+        );
+
+        let mut report = Report::new(
+            json!({"sessions": shown.iter().map(|(_, status)| status).collect::<Vec<_>>()}),
+        );
+        if is_quiet {
+            report.line(if shown.is_empty() {
+                "No loop is running."
+            } else {
+                "No loop is running. The last one here:"
+            });
+        }
+        for (loops, status) in &shown {
+            let project = status.project.as_ref().map(|root| format!(" in {}", root.display()));
+            report
+                .styled(HEADING, format!("Session {}", loops.0.name()), project.unwrap_or_default())
+                .line(status);
+        }
+        Ok(report)
+    }
+}
+
+impl Cancel {
+    pub fn run(self, context: &Context) -> Result<Report> {
+        let chosen = match &self.session {
+            Some(id) => vec![find(context, id)?],
+            None => self.choose(context)?,
+        };
+        let mut ended = Vec::new();
+        for loops in &chosen {
+            if let Some(run) = loops.cancel(None, None)? {
+                let (session, line) = (loops.0.name(), run.headline(Tick::now()));
+                let _ = context.store.append(&LogEntry {
+                    session: Some(session.clone()),
+                    ..LogEntry::new("tenter", &line)
+                });
+                ended.push((session, line));
+            }
+        }
+        let mut report = Report::new(
+            json!({"cancelled": ended.iter().map(|(session, _)| session).collect::<Vec<_>>()}),
+        );
+        for (_, line) in &ended {
+            report.line(line);
+        }
+        Ok(report.with_line(if ended.is_empty() {
+            "No loop is running."
+        } else {
+            "Claude will stop at the end of its current reply."
+        }))
+    }
+
+    /// A cancel is final, so it never guesses between loops.
+    fn choose<'a>(&self, context: &'a Context) -> Result<Vec<Loops<'a>>> {
+        let mut live = latest_first(context)?;
+        live.retain(|loops| loops.live().is_ok_and(|live| live.is_some()));
+        if self.all || live.is_empty() {
+            return Ok(live);
+        }
+        // Set when this runs inside a session, whose loop is then the one that is meant.
+        let own = env::var("CLAUDE_CODE_SESSION_ID")
+            .ok()
+            .filter(|id| context.store.session(id).is_ok_and(|own| own.path().exists()));
+        let is_meant = |loops: &Loops| {
+            own.as_ref().map_or_else(|| is_here(context, loops), |own| *own == loops.0.name())
+        };
+        let meant = live.iter().filter(|loops| is_meant(loops)).count();
+        if meant == 1 {
+            live.retain(is_meant);
+            return Ok(live);
+        }
+        let mut choices = Vec::new();
+        for loops in &live {
+            let status = loops.status()?;
+            let (mode, root) =
+                (status.mode.unwrap_or_default(), status.project.unwrap_or_default());
+            choices.push(format!(
+                "  tenter cancel --session {}   # {mode} in {}",
+                loops.0.name(),
+                root.display()
+            ));
+        }
+        let problem =
+            if meant == 0 { "no loop is running here" } else { "several loops are running here" };
+        bail!("{problem}; use --all, or choose:\n{}", choices.join("\n"))
+    }
+}
+
+/// The session called `id`, or the only one whose id begins so. An unknown one has no loop.
+fn find<'a>(context: &'a Context, id: &str) -> Result<Loops<'a>> {
+    let exact = context.store.session(id)?;
+    if exact.path().exists() || id.len() < 4 {
+        return Ok(Loops(exact));
+    }
+    let mut longer = context.store.sessions()?;
+    longer.retain(|session| session.name().starts_with(id));
+    if longer.len() > 1 {
+        bail!("{} sessions begin with {id}; give more of the id", longer.len());
+    }
+    Ok(Loops(longer.pop().unwrap_or(exact)))
+}
+
+fn latest_first(context: &Context) -> Result<Vec<Loops<'_>>> {
+    let mut sessions = context.store.sessions()?;
+    sessions.sort_by_cached_key(|session| Reverse(session.modified()));
+    Ok(sessions.into_iter().map(Loops).collect())
+}
+
+fn is_here(context: &Context, loops: &Loops) -> bool {
+    let holds_us = |repository: &std::path::Path| {
+        *repository == context.project.repository
+            || (!context.project.is_git() && context.project.root.starts_with(repository))
+    };
+    loops.latest().is_ok_and(|latest| latest.is_some_and(|active| holds_us(&active.repository)))
+}
