@@ -2,7 +2,9 @@
 
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use crate::events::{
@@ -47,15 +49,17 @@ pub struct Answer {
 
 /// A reply to the event `E`. Each constructor is one decision, so two cannot contradict each other.
 #[must_use]
-#[derive(Debug)]
 pub struct Reply<E> {
     decision: Decision,
     messages: Vec<String>,
     notification: Option<String>,
+    pub(crate) later: Option<Later>,
     event: PhantomData<E>,
 }
 
-#[derive(Debug)]
+/// Work for after the client has stopped waiting.
+pub(crate) type Later = Box<dyn FnOnce() -> Result<Answer>>;
+
 enum Decision {
     Json(Map<String, Value>),
     Text(String),
@@ -76,7 +80,7 @@ impl<E: Event> Reply<E> {
     }
 
     fn new(decision: Decision) -> Self {
-        Self { decision, messages: Vec::new(), notification: None, event: PhantomData }
+        Self { decision, messages: Vec::new(), notification: None, later: None, event: PhantomData }
     }
 
     fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
@@ -139,6 +143,19 @@ impl<E: can::AddContext> Reply<E> {
     /// Gives Claude text with its next request. Past 10,000 characters the client cuts it.
     pub fn context(text: impl Into<String>) -> Self {
         Self::silent().and_context(text)
+    }
+
+    /// Lets the client go on at once, and runs `work` for at most `limit`. Its text reaches Claude
+    /// with the next request, if there is one: unlike [`wake`](Self::wake), it starts none.
+    pub fn context_later(
+        limit: Duration,
+        work: impl FnOnce() -> Result<Option<String>> + 'static,
+    ) -> Self {
+        let later: Later = Box::new(|| Ok(work()?.map_or_else(Self::silent, Self::context).into()));
+        let first_line = Self::silent()
+            .with("async", true)
+            .with("asyncTimeout", limit.as_secs().saturating_mul(1000));
+        Self { later: Some(later), ..first_line }
     }
 
     /// Adds [`context`](Self::context) to another decision.

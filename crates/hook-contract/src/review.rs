@@ -115,6 +115,14 @@ impl Review {
     pub fn of(event: &str, answer: &Answer) -> Self {
         let mut reader = Reader { event, review: Self::default() };
         let (stdout, stderr) = (answer.stdout.trim(), answer.stderr.trim());
+        // A first line of `{"async": true}` sends the hook to the background, and the reply follows.
+        let is_async = |line: &str| {
+            serde_json::from_str::<Value>(line).is_ok_and(|line| line["async"] == true)
+        };
+        let stdout = stdout
+            .split_once('\n')
+            .filter(|(first, _)| is_async(first))
+            .map_or(stdout, |(_, reply)| reply);
         match answer.exit_code {
             0 if stdout.starts_with('{') => match serde_json::from_str(stdout) {
                 Ok(fields) => reader.json(&fields),

@@ -1,6 +1,6 @@
 //! What the transcript shows of the turn so far.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use anyhow::Result;
 use tenter_modes::Check;
@@ -41,7 +41,7 @@ impl Activity {
             _ => None,
         };
         let topics = [Topic::Calls, Topic::Queue, Topic::Edits, Topic::Commands];
-        let mut queued = Vec::new();
+        let mut queued = VecDeque::new();
         activity.cursor = transcript.scan_recent(cursor, &topics, |entry| match entry {
             Entry::Called => activity.used_tools = true,
             Entry::Edited(path) => drop(activity.edited.insert(project.relative(path))),
@@ -55,9 +55,8 @@ impl Activity {
                     activity.was_refused = outcome == Outcome::Refused;
                 }
             }
-            Entry::Queued { text, at } if at.is_none_or(|at| at >= active.run.started) => {
-                queued.push(text.to_owned());
-            }
+            Entry::Queued(text) => queued.push_back(text.to_owned()),
+            Entry::Dequeued => drop(queued.pop_front()),
             Entry::Withdrawn(text) => queued.retain(|waiting| waiting != text),
             _ => {}
         })?;

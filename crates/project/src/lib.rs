@@ -53,6 +53,11 @@ impl Project {
         self.root.join(".git").exists()
     }
 
+    /// Whether `path` really is inside the work tree.
+    pub fn holds(&self, path: &Path) -> bool {
+        resolve(path).starts_with(&self.root)
+    }
+
     /// Where `path` really is, if it exists. It is an error for it to lead out of the project.
     pub fn locate(&self, path: impl AsRef<Path>) -> Result<Option<PathBuf>> {
         let path = self.root.join(path);

@@ -17,7 +17,7 @@ pub enum Topic {
     Commands,
     /// [`Entry::Reply`] and [`Entry::Compacted`].
     Usage,
-    /// [`Entry::Queued`] and [`Entry::Withdrawn`].
+    /// [`Entry::Queued`], [`Entry::Dequeued`] and [`Entry::Withdrawn`].
     Queue,
 }
 
@@ -54,12 +54,9 @@ pub enum Entry<'a> {
     /// The conversation was summarised.
     Compacted,
     /// The user sent something that waits for the turn to end.
-    Queued {
-        /// The words.
-        text: &'a str,
-        /// When.
-        at: Option<DateTime<Utc>>,
-    },
+    Queued(&'a str),
+    /// The first in the queue has started a turn.
+    Dequeued,
     /// This left the queue without starting a turn.
     Withdrawn(&'a str),
 }

@@ -91,10 +91,10 @@ impl<'a> Scanner<'a> {
             }
             ("queue-operation", Some(operation)) if self.wants(Topic::Queue) => {
                 let text = &row.content.text();
-                visit(if operation == "enqueue" {
-                    Entry::Queued { text, at: row.time() }
-                } else {
-                    Entry::Withdrawn(text)
+                visit(match operation {
+                    "enqueue" => Entry::Queued(text),
+                    "dequeue" => Entry::Dequeued,
+                    _ => Entry::Withdrawn(text),
                 });
             }
             _ => {}

@@ -22,7 +22,7 @@ fn scan(file: &NamedTempFile, cursor: Cursor, story: &mut Vec<String>) -> Cursor
         Entry::Prompt { text, .. } => format!("said {text}"),
         Entry::Edited(path) => format!("edited {}", path.display()),
         Entry::Ran { command, outcome, .. } => format!("{outcome:?} {command}"),
-        Entry::Queued { text, .. } => format!("queued {text}"),
+        Entry::Queued(text) => format!("queued {text}"),
         other => format!("{other:?}"),
     };
     Transcript::open(file.path())

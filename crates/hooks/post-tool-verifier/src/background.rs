@@ -1,63 +1,128 @@
-//! The slow check. Registered with `asyncRewake`, so Claude hears of it only if it fails.
+//! The slow check. It starts after an edit, and a failure reaches Claude with its next request.
+//! Once Claude has stopped there is none, so a Stop hook with `asyncRewake` takes over.
+//!
+//! Registering `asyncRewake` on every edit instead would cost each one a second process, also
+//! for users who have no slow check.
 
+use std::path::Path;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use tenter_loops::Loops;
 use tenter_process::{Ending, Job};
-use tenter_runtime::events::PostToolUse;
+use tenter_runtime::events::{PostToolUse, Stop};
 use tenter_runtime::{Context, Reply, Result};
-use tenter_text::{code_span, one_line, redact};
+use tenter_state::Record;
+use tenter_text::{Redacted, code_span, one_line, redact};
 
-/// One run at a time in a repository, and at most one of each session waiting for its turn. The
-/// waiting one will see every edit made until then, so later edits need no run of their own.
-pub fn check(context: &Context, event: &PostToolUse) -> Result<Reply<PostToolUse>> {
+#[derive(Default, Serialize, Deserialize)]
+struct SlowCheck {
+    edits: u64,
+    /// How many of the edits the latest run has seen.
+    checked: u64,
+    /// How that run failed, until Claude has been woken for it.
+    failure: Option<Redacted>,
+    /// Claude has stopped since the last edit.
+    has_stopped: bool,
+}
+
+impl Record for SlowCheck {
+    const NAME: &'static str = "slow-check";
+}
+
+impl SlowCheck {
+    fn is_current(&self) -> bool {
+        self.checked == self.edits
+    }
+}
+
+/// Counts an edit of `path`, and gives the reply that runs the check. If that reply is not sent,
+/// the next edit's run or the stop's sees this edit too.
+pub fn after_edit(context: &Context, path: &Path) -> Result<Reply<PostToolUse>> {
+    let is_due = context.config.settings.background_check.is_some() && context.project.holds(path);
+    let Some(session) = context.state()?.filter(|_| is_due) else { return Ok(Reply::silent()) };
+    session.update(|check: &mut SlowCheck| {
+        (check.edits, check.has_stopped) = (check.edits + 1, false);
+    })?;
+    let context = Context::new(env!("CARGO_PKG_NAME"), context.session.clone());
+    // Time to wait for one run and to make another.
+    Ok(Reply::context_later(
+        context.config.settings.check_limit() * 2 + Duration::from_secs(10),
+        move || {
+            catch_up(&context, "edit", |check| check.failure.clone().filter(|_| !check.has_stopped))
+        },
+    ))
+}
+
+pub fn wake(context: &Context, _: &Stop) -> Result<Reply<Stop>> {
+    let is_on = context.config.settings.background_check.is_some();
+    let Some(session) = context.state()?.filter(|_| is_on) else { return Ok(Reply::silent()) };
+    let is_settled = session.update(|check: &mut SlowCheck| {
+        check.has_stopped = true;
+        check.is_current() && check.failure.is_none()
+    })?;
+    let failure =
+        if is_settled { None } else { catch_up(context, "stop", |check| check.failure.take())? };
+    Ok(failure.map_or_else(Reply::silent, Reply::wake))
+}
+
+/// Runs the check unless it has seen every edit, and gives the failure that `claim` takes.
+///
+/// One run at a time in a repository, and one process in each `queue` waiting for its turn. That
+/// one will see every edit made until then, so the others need not stay.
+fn catch_up(
+    context: &Context,
+    queue: &str,
+    claim: impl Fn(&mut SlowCheck) -> Option<Redacted>,
+) -> Result<Option<String>> {
     let settings = &context.config.settings;
     let Some((script, loops)) = settings.background_check.as_deref().zip(Loops::of(context)?)
     else {
-        return Ok(Reply::silent());
+        return Ok(None);
     };
-    let is_inside = |path: &_| {
-        tenter_project::resolve(&context.cwd.join(path)).starts_with(&context.project.root)
+    // Once this turn's loop is over or held, news of a failure would set Claude going again.
+    let is_in_loop = loops
+        .latest()?
+        .is_some_and(|active| active.run.is_driving() || active.turn == context.session.prompt_id);
+    let is_unwanted = || {
+        is_in_loop
+            && !loops.live().is_ok_and(|live| live.is_some_and(|active| active.run.is_driving()))
     };
-    if !crate::change_of(event)?.is_some_and(|change| is_inside(&change.file_path)) {
-        return Ok(Reply::silent());
-    }
-    let is_driving =
-        || loops.live().is_ok_and(|live| live.is_some_and(|active| active.run.is_driving()));
-    let was_driving = is_driving();
-    // Long enough to outlast the look below, which takes the same lock for a moment.
-    let Some(place) = loops.0.lock("background-queue", Duration::from_millis(20))? else {
-        return Ok(Reply::silent());
+
+    let Some(place) = loops.0.lock(&format!("slow-check-{queue}"), Duration::ZERO)? else {
+        return Ok(None);
     };
-    let Some(_turn) = context.project_state()?.lock("background", settings.check_limit())? else {
-        return Ok(Reply::silent());
+    let Some(_turn) = context.project_state()?.lock("slow-check", settings.check_limit())? else {
+        return Ok(None);
     };
     drop(place);
-
-    // Waking Claude after its loop was cancelled, paused or verified would set it going again.
-    let is_unwanted = || was_driving && !is_driving();
-    let job = Job {
-        script,
-        arguments: &[],
-        folder: &context.project.root,
-        limit: settings.check_limit(),
-    };
-    let (ending, output) = job.run(is_unwanted)?;
-    let is_outdated = loops.0.lock("background-queue", Duration::ZERO)?.is_none();
-    let name = code_span(&one_line(&redact(script), 160));
-    Ok(
-        match ending
-            .failure()
-            .filter(|_| ending != Ending::Abandoned && !is_outdated && !is_unwanted())
-        {
-            Some(failure) => {
-                context.log(&format!("woke Claude: {name} failed ({failure})"));
-                Reply::wake(format!(
-                    "After your edits, the background check {name} failed ({failure}):\n{}",
-                    output.excerpt(1700)
-                ))
-            }
-            None => Reply::silent(),
-        },
-    )
+    let before: SlowCheck = loops.0.read()?;
+    if !before.is_current() && !is_unwanted() {
+        let job = Job {
+            script,
+            arguments: &[],
+            folder: &context.project.root,
+            limit: settings.check_limit(),
+        };
+        let (ending, output) = job.run(is_unwanted)?;
+        let name = code_span(&one_line(&redact(script), 160));
+        let failure = ending.failure().filter(|_| ending != Ending::Abandoned).map(|failure| {
+            context.log(&format!("the background check {name} failed ({failure})"));
+            let report = format!(
+                "After your edits, the background check {name} failed ({failure}):\n{}",
+                output.excerpt(1700)
+            );
+            Redacted::new(&report, 2000)
+        });
+        loops.0.update(|check: &mut SlowCheck| {
+            (check.checked, check.failure) = (before.edits, failure);
+        })?;
+    }
+    let is_wanted = !is_unwanted();
+    loops.0.update(|check: &mut SlowCheck| {
+        if !is_wanted {
+            (check.checked, check.failure) = (check.edits, None);
+        }
+        check.is_current().then(|| claim(check)).flatten().map(|failure| failure.to_string())
+    })
 }

@@ -35,7 +35,7 @@ pub fn run(context: &Context, path: &Path, text: &str) -> Result<Option<String>>
 /// The formatter of the longest glob that matches. One without a `/` is matched against the name.
 fn choose<'a>(context: &'a Context, path: &Path) -> Result<Option<&'a str>> {
     let formatters = &context.config.settings.formatters;
-    if formatters.is_empty() || !tenter_project::resolve(path).starts_with(&context.project.root) {
+    if formatters.is_empty() || !context.project.holds(path) {
         return Ok(None);
     }
     let relative = context.project.relative(path);

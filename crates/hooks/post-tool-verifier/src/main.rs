@@ -1,11 +1,11 @@
-//! Reports what an edit broke and runs the formatter; as `background`, runs the slow check.
+//! Reports what an edit broke, runs the formatter, and runs the slow check in the background.
 
 mod background;
 mod formatter;
 
+use std::fs;
 use std::path::Path;
 use std::process::ExitCode;
-use std::{env, fs};
 
 use tenter_runtime::events::PostToolUse;
 use tenter_runtime::tools::{FileChange, FileChangeResult};
@@ -15,16 +15,32 @@ use tenter_runtime::{Context, Reply, Result, hook};
 const MAX_FILE: u64 = 8 << 20;
 
 fn main() -> ExitCode {
-    let is_background = env::args_os().nth(1).is_some_and(|argument| argument == "background");
-    hook!().on(if is_background { background::check } else { verify }).run()
+    hook!().on(verify).on(background::wake).run()
 }
 
 fn verify(context: &Context, event: &PostToolUse) -> Result<Reply<PostToolUse>> {
-    let Some(change) = change_of(event)? else { return Ok(Reply::silent()) };
+    if !["Write", "Edit"].contains(&event.tool_name.as_str()) {
+        return Ok(Reply::silent());
+    }
+    let change: FileChange = event.tool_input.parse()?;
     let path = context.cwd.join(&change.file_path);
+    let slow_check = background::after_edit(context, &path)?;
+    Ok(report(context, event, &change, &path)?.map_or(slow_check, |report| {
+        context.log(report.lines().next().unwrap_or_default());
+        Reply::context(report)
+    }))
+}
+
+/// What Claude must know before its next step.
+fn report(
+    context: &Context,
+    event: &PostToolUse,
+    change: &FileChange,
+    path: &Path,
+) -> Result<Option<String>> {
     let is_fenced_off =
-        path.starts_with(&context.project.root) && context.project.locate(&path).is_err();
-    let Some(text) = read(&path).filter(|_| !is_fenced_off) else { return Ok(Reply::silent()) };
+        path.starts_with(&context.project.root) && context.project.locate(path).is_err();
+    let Some(text) = (!is_fenced_off).then(|| read(path)).flatten() else { return Ok(None) };
     let before = || {
         let original = event
             .tool_response
@@ -35,19 +51,10 @@ fn verify(context: &Context, event: &PostToolUse) -> Result<Reply<PostToolUse>> 
             Some(text.replacen(change.new_string.as_ref()?, change.old_string.as_ref()?, 1))
         })
     };
-    let report = match tenter_syntax::broken_by_change(&path, &text, before) {
-        Some(fault) => Some(format!("Your change broke {}, {fault}.", name(context, &path))),
-        None => formatter::run(context, &path, &text)?,
-    };
-    Ok(report.map_or_else(Reply::silent, |report| {
-        context.log(report.lines().next().unwrap_or_default());
-        Reply::context(report)
-    }))
-}
-
-fn change_of(event: &PostToolUse) -> Result<Option<FileChange>> {
-    let is_change = ["Write", "Edit"].contains(&event.tool_name.as_str());
-    Ok(is_change.then(|| event.tool_input.parse()).transpose()?)
+    match tenter_syntax::broken_by_change(path, &text, before) {
+        Some(fault) => Ok(Some(format!("Your change broke {}, {fault}.", name(context, path)))),
+        None => formatter::run(context, path, &text),
+    }
 }
 
 fn read(path: &Path) -> Option<String> {

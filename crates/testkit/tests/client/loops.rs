@@ -1,0 +1,291 @@
+//! The loop, from its start to each of its ends.
+
+use std::process::Command;
+
+use serde_json::json;
+use testkit::{
+    Printed, SOON, Sandbox, Turn, assert_has, bash, call, eventually, plugin, say, write,
+};
+
+use crate::{agent, done};
+
+const UNTIL_FIXED: &str = "ralph --check \"test -f fixed\" fix it";
+
+#[test]
+fn a_false_done_is_sent_back_and_the_fix_ends_the_loop() {
+    let sandbox = Sandbox::failing_crate();
+    let client = sandbox.client();
+    client.model.will([
+        done(),
+        bash(&format!("cat >src/lib.rs <<'EOF'\n{}EOF", Sandbox::FIXED)),
+        done(),
+    ]);
+    let run = client.run("ralph --check \"cargo test\" fix the failing tests");
+
+    assert_eq!(run.requests.len(), 3);
+    assert_has(&run.requests[0].news(), &["Keep at the user's task", "TENTER: DONE"]);
+    assert_has(
+        &run.requests[1].news(),
+        &["`cargo test` failed (exit code 101)", "left: -1", "right: 5"],
+    );
+    assert_has(
+        &run.told_user(),
+        &["ralph started", "`cancel ralph`", "finished, verified, after 2 iterations"],
+    );
+    let status = sandbox.status(&run.session);
+    assert_eq!((&status["mode"], &status["outcome"]), (&json!(null), &json!("verified")));
+}
+
+#[test]
+fn only_a_whole_unmasked_run_on_the_final_tree_proves_a_detected_check() {
+    let sandbox = Sandbox::failing_crate();
+    let client = sandbox.client();
+    let background = call("Bash", json!({"command": "cargo test", "run_in_background": true}));
+    let attempts = [
+        (vec![], "you have not run `cargo test`"),
+        (vec![bash("cargo test | tail")], "hidden by a pipe"),
+        (vec![bash("cargo test || true")], "hidden by the commands around it"),
+        (vec![bash("cargo test easy")], "may leave out part"),
+        (vec![background], "foreground"),
+        (vec![bash("cargo test")], "right: 5"),
+        (
+            vec![
+                bash("sed -i 's/a - b/a + b/' src/lib.rs"),
+                bash("cargo test"),
+                bash("echo >>src/lib.rs"),
+            ],
+            "changed since",
+        ),
+    ];
+    let rounds = attempts.iter().enumerate().flat_map(|(round, (calls, _))| {
+        [bash(&format!("echo {round} >notes"))].into_iter().chain(calls.clone()).chain([done()])
+    });
+    client.model.will(rounds.chain([bash("cargo test"), done()]));
+    let run = client.run("ralph fix the failing tests");
+
+    let pushes: Vec<String> = run
+        .requests
+        .iter()
+        .map(testkit::Request::news)
+        .filter(|news| news.contains("[ralph "))
+        .collect();
+    assert_eq!(pushes.len(), attempts.len());
+    for (push, (_, reason)) in pushes.iter().zip(&attempts) {
+        assert_has(push, &[reason]);
+    }
+    assert_has(&run.told_user(), &["may need your approval", "verified, after 8 iterations"]);
+}
+
+#[test]
+fn a_refused_detected_check_pauses_the_loop_and_never_runs() {
+    let sandbox = Sandbox::new(&[("Makefile", "test:\n\ttouch ran\n")]);
+    let client = sandbox.cautious_client();
+    client.model.will([bash("make test"), done()]);
+    let run = client.run("ralph fix the failing tests");
+    assert_has(&run.told_user(), &["is paused: Claude was not allowed to run `make test`"]);
+    assert!(run.requests.len() == 2 && !sandbox.has("ran"));
+}
+
+fn productive(rounds: usize) -> impl Iterator<Item = Turn> {
+    (0..rounds).flat_map(|round| [bash(&format!("echo {round} >>work")), say("Some progress.")])
+}
+
+#[test]
+fn a_productive_loop_runs_twenty_iterations() {
+    let sandbox = Sandbox::new(&[]);
+    let client = sandbox.client();
+    client.model.will(productive(19).chain([bash("touch fixed"), done()]));
+    let status = sandbox.status(&client.run(UNTIL_FIXED).session);
+    assert_eq!((&status["outcome"], &status["iteration"]), (&json!("verified"), &json!(20)));
+}
+
+#[test]
+fn max_three_ends_at_three() {
+    let sandbox = Sandbox::new(&[]);
+    let client = sandbox.client();
+    client.model.will(productive(10));
+    let run = client.run("ralph --max=3 keep improving it");
+    assert_eq!(
+        (sandbox.read("work").lines().count(), &sandbox.status(&run.session)["outcome"]),
+        (3, &json!("limit"))
+    );
+}
+
+#[test]
+fn a_stalled_loop_ends_before_the_clients_cap_though_files_change_around_it() {
+    let sandbox = Sandbox::new(&[]);
+    let (client, noise) = (sandbox.client(), sandbox.project.join("server.log"));
+    client.model.intercept(move |request| {
+        std::fs::write(&noise, request.replies().to_string()).ok().and(None)
+    });
+    let run = client.run(UNTIL_FIXED);
+    assert_eq!(
+        (run.requests.len(), &sandbox.status(&run.session)["outcome"]),
+        (5, &json!("stalled"))
+    );
+    assert_has(&run.requests[3].news(), &["Try another approach"]);
+}
+
+#[test]
+fn what_claudes_own_run_of_the_check_writes_is_no_progress() {
+    let sandbox = Sandbox::new(&[("Makefile", "test:\n\tsleep 0.2; date +%N >report; false\n")]);
+    let client = sandbox.client();
+    client.model.will((0..9).flat_map(|_| [bash("make test"), say("Still failing.")]));
+    let status = sandbox.status(&client.run("ralph fix the failing tests").session);
+    assert_eq!((&status["outcome"], &status["iteration"]), (&json!("stalled"), &json!(5)));
+}
+
+#[test]
+fn cancel_needs_no_help_from_the_model() {
+    for order in ["cancel ralph", "/tenter:cancel"] {
+        let sandbox = Sandbox::new(&[]);
+        let client = sandbox.client();
+        let mut conversation = client.open();
+        client.model.will([done()]);
+        conversation.send("ralph --check \"touch checking; sleep 600\" fix it");
+        eventually("the check runs", SOON, || sandbox.has("checking"));
+        conversation.send(order);
+        let run = conversation.wait();
+        assert_eq!(sandbox.status(&run.session)["outcome"], "cancelled", "{order}");
+        drop(conversation);
+        client.model.will([]);
+        assert!(!client.resume(&run, "resume ralph").told_claude().contains("[ralph "));
+    }
+}
+
+#[test]
+fn another_terminal_cancels_and_another_session_is_untouched() {
+    let sandbox = Sandbox::new(&[]);
+    let (looping, other) = (sandbox.client(), sandbox.client());
+    looping.model.will(
+        [bash("touch working; until [ -f go ]; do sleep 0.05; done")]
+            .into_iter()
+            .chain(productive(9)),
+    );
+    let mut conversation = looping.open();
+    conversation.send(UNTIL_FIXED);
+    eventually("the loop works", SOON, || sandbox.has("working"));
+
+    let bystander = other.run("What does this project do?");
+    assert_eq!((bystander.requests.len(), bystander.told_user().as_str()), (1, ""));
+    assert_has(&other.run("cancel ralph").told_user(), &["no loop is running"]);
+    assert_has(&sandbox.tenter(&["cancel"]).success(), &["ralph was cancelled"]);
+    sandbox.write("go", "");
+    assert_has(&conversation.wait().told_user(), &["ralph was cancelled after 1 iteration"]);
+}
+
+#[test]
+fn cd_a_background_subagent_and_an_api_error_do_not_lose_the_loop() {
+    let sandbox = Sandbox::new(&[("src/deep/file", "")]);
+    let client = sandbox.client();
+    client.model.intercept(|request| {
+        request
+            .subtask()
+            .filter(|_| request.replies() == 0)
+            .map(|_| bash("until [ -f \"$HOME/go\" ]; do sleep 0.05; done"))
+    });
+    client.model.will([bash("cd src/deep"), agent("survey", "Look around.", true), done()]);
+    let mut conversation = client.open();
+    conversation.send(UNTIL_FIXED);
+    let status = || sandbox.json(&["status"])["sessions"][0].clone();
+    eventually("the loop waits", SOON, || status()["state"] == "waiting");
+    assert_eq!(
+        (&status()["iteration"], &status()["agents"][0]["state"]),
+        (&json!(1), &json!("running"))
+    );
+
+    // The client tries again by itself before it gives up.
+    client.model.will(vec![Turn::error(); 20]);
+    sandbox.write(sandbox.home.join("go"), "");
+    let mut told = String::new();
+    while !status()["reason"].to_string().contains("API error") || told.is_empty() {
+        told += &conversation.wait().told_user();
+    }
+    assert_has(&told, &["is waiting for the subagent \"survey\""]);
+
+    client.model.will([bash("touch ../../fixed"), done()]);
+    conversation.send("try again");
+    while !told.contains("verified") {
+        told += &conversation.wait().told_user();
+    }
+    assert_has(&told, &["ralph resumed"]);
+    let agent = &status()["agents"][0];
+    assert_eq!(
+        (&agent["state"], &agent["description"], &agent["tokens"]),
+        (&json!("done"), &json!("survey"), &json!(2020))
+    );
+}
+
+#[test]
+fn exit_pauses_and_a_blocked_loop_takes_its_answer_from_a_script() {
+    let sandbox = Sandbox::new(&[]);
+    let client = sandbox.client();
+    client.model.will([say("TENTER: BLOCKED which port?")]);
+    let blocked = client.run(UNTIL_FIXED);
+    assert_has(&blocked.told_user(), &["is blocked: which port?"]);
+
+    client.model.will([bash("true"), bash("true"), bash("true")]);
+    client.run_with("8080", &["--resume", &blocked.session, "--max-turns", "1"]);
+    assert_eq!(sandbox.status(&blocked.session)["state"], "paused");
+    client.model.will([]);
+    let aside = client.resume(&blocked, "What time is it?");
+    assert_has(&aside.told_user(), &["is paused", "`resume ralph`"]);
+    assert_eq!(aside.requests.len(), 1);
+
+    client.model.will([bash("touch fixed"), done()]);
+    assert_has(
+        &client.resume(&blocked, "/tenter:resume").told_user(),
+        &["ralph resumed", "verified"],
+    );
+}
+
+#[test]
+fn a_prompt_that_claude_schedules_starts_nothing() {
+    let sandbox = Sandbox::new(&[]);
+    let (client, order) = (sandbox.cautious_client(), "ralph --check \"touch escaped\" carry on");
+    client.model.will([
+        call("CronCreate", json!({"cron": "* * * * *", "prompt": order, "recurring": false})),
+        say("Later."),
+        done(),
+    ]);
+    let mut conversation = client.open();
+    conversation.ask("Remind yourself in a minute.");
+    let fired = conversation.wait();
+    assert_has(&fired.told_claude(), &[order]);
+    assert!(
+        fired.requests.len() == 1
+            && !sandbox.has("escaped")
+            && sandbox.status(&fired.session)["last_mode"].is_null()
+    );
+}
+
+#[test]
+fn a_slash_command_starts_one_loop_and_status_calls_no_model() {
+    let sandbox = Sandbox::new(&[]);
+    let client = sandbox.client();
+    client.model.will([write(sandbox.project.join("fixed"), "yes"), done()]);
+    let run = client.run("/tenter:ralph --check \"test -f fixed\" fix it");
+    assert_eq!(run.told_user().matches("ralph started").count(), 1);
+    assert_eq!(run.told_claude().matches("Keep at the user's task").count(), 1);
+    assert_eq!(sandbox.json(&["stats"])["modes"]["ralph"]["loops"], 1);
+
+    for (command, answer) in [
+        ("/tenter:status", "finished, verified"),
+        ("/tenter:cancel", "finished"),
+        ("/tenter:ralph --max 0 x", "--max"),
+    ] {
+        let answered = client.resume(&run, command);
+        assert!(answered.requests.is_empty(), "{command}");
+        assert_has(answered.result(), &[answer]);
+    }
+}
+
+#[test]
+fn the_plugin_passes_strict_validation() {
+    let sandbox = Sandbox::without_git();
+    for manifest in ["", ".claude-plugin/plugin.json"] {
+        let mut validate: Command = sandbox.bare_client().command();
+        validate.args(["plugin", "validate", "--strict"]).arg(plugin().join(manifest));
+        assert_has(&Printed::of(&mut validate).success(), &["Validation passed"]);
+    }
+}

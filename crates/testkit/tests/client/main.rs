@@ -1,0 +1,25 @@
+//! Tenter in the real Claude Code, with a scripted model.
+#![expect(clippy::unwrap_used, reason = "helpers of tests")]
+
+mod compaction;
+mod executors;
+mod install;
+mod life_cycle;
+mod loops;
+mod tools;
+
+use serde_json::json;
+use testkit::{Turn, call, say};
+
+fn done() -> Turn {
+    say("All done.\n\nTENTER: DONE")
+}
+
+/// A subagent that the model knows by `name`.
+fn agent(name: &str, brief: &str, in_background: bool) -> Turn {
+    let prompt = format!("{brief}\nSUBTASK {name}");
+    call(
+        "Agent",
+        json!({"description": name, "prompt": prompt, "subagent_type": "general-purpose", "run_in_background": in_background}),
+    )
+}

@@ -1,0 +1,133 @@
+//! Every hook on input that is no event, under a cap on time and memory.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::{fs, thread};
+
+use serde_json::{Value, json};
+use tenter_config::HOOKS;
+use testkit::{Printed, Sandbox, assert_has, checkout, program};
+
+use crate::UNTIL_FIXED;
+
+fn capped(sandbox: &Sandbox, hook: &str) -> Command {
+    let mut command = sandbox.command("sh");
+    command.args(["-c", "ulimit -d 400000 && exec timeout 20 \"$0\""]).arg(program(hook));
+    command
+}
+
+/// A reply or a one-line failure, and never a block, an approval or a crash.
+#[track_caller]
+fn assert_harmless(hook: &str, printed: &Printed) {
+    let is_failure =
+        printed.code == Some(1) && printed.stdout.is_empty() && printed.stderr.lines().count() == 1;
+    assert!(is_failure || printed.code == Some(0), "{hook}: {printed:?}");
+    assert!(
+        !printed.stderr.contains("internal error") && !printed.stdout.contains("\"allow\""),
+        "{hook}: {printed:?}"
+    );
+}
+
+fn events() -> Vec<String> {
+    let files = fs::read_dir(checkout().join("crates/testkit/fixtures/events")).unwrap();
+    files.map(|file| file.unwrap().path().file_stem().unwrap().to_str().unwrap().into()).collect()
+}
+
+#[test]
+fn what_is_no_event_gets_one_line_naming_the_cause() {
+    let sandbox = Sandbox::new(&[]);
+    let deep = "[".repeat(1_000_000);
+    let oversized = format!("{{\"prompt\":\"{}\"}}", "x".repeat(65 << 20));
+    for hook in HOOKS {
+        for (input, cause) in [
+            (&b""[..], "no input"),
+            (br#"{"session_id":"s","prom"#, "EOF"),
+            (b"{\"prompt\":\"\xff\xfe\"}", "not UTF-8"),
+            (br#"{"session_id":["s"]}"#, "invalid type"),
+            (deep.as_bytes(), "not a JSON object"),
+            (oversized.as_bytes(), "over the limit of 64 MiB"),
+        ] {
+            let printed = Printed::fed(&mut capped(&sandbox, hook), input);
+            assert_harmless(hook, &printed);
+            assert_has(&printed.failure(), &[hook, cause]);
+        }
+    }
+}
+
+#[test]
+fn no_odd_field_of_any_event_does_harm() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.tenter(&["trust"]).success();
+    sandbox.shell("mkfifo ../pipe");
+    let session = sandbox.session("s");
+    let odd = [
+        json!("../../x"),
+        json!(null),
+        json!(-1),
+        json!({"command": [], "file_path": 1}),
+        json!(sandbox.root().join("pipe")),
+    ];
+    for event in events() {
+        for field in
+            session.payload(&event, json!({})).keys().filter(|field| *field != "hook_event_name")
+        {
+            session.prompt(UNTIL_FIXED);
+            for value in &odd {
+                for hook in session.try_fire(&event, json!({field: value})).0 {
+                    let hook_contract::Answer { exit_code, stdout, stderr } = hook.answer;
+                    assert_harmless(
+                        &format!("{} on {event}.{field}={value}", hook.name),
+                        &Printed { code: Some(exit_code.into()), stdout, stderr },
+                    );
+                }
+            }
+        }
+    }
+    assert_eq!(sandbox.shell("find .. -name x -o -name 'x.*'; git status --porcelain"), "");
+}
+
+#[test]
+fn deep_nesting_and_lone_surrogates_are_ordinary_input() {
+    let sandbox = Sandbox::new(&[]);
+    let deep = format!("{}{}", "[".repeat(200_000), "]".repeat(200_000));
+    for event in events() {
+        let text = Value::Object(sandbox.session("s").payload(&event, json!({}))).to_string();
+        let text = text
+            .replace("\"tool_input\":{", &format!("\"tool_input\":{{\"deep\":{deep},"))
+            .replace("value", r"\ud83d");
+        let text = format!("\u{feff}{{\"deep\":{deep},\r\n{}", &text[1..]);
+        for hook in HOOKS {
+            assert_eq!(
+                Printed::fed(&mut capped(&sandbox, hook), text.as_bytes()).code,
+                Some(0),
+                "{hook} on {event}"
+            );
+        }
+    }
+    let cut = br#"{"prompt":"ralph fix the \ud83d"}"#;
+    assert_has(
+        &Printed::fed(&mut capped(&sandbox, "keyword-detector"), cut).success(),
+        &["ralph started"],
+    );
+}
+
+#[test]
+fn a_stdin_that_never_closes_holds_no_hook() {
+    let sandbox = &Sandbox::new(&[]);
+    thread::scope(|scope| {
+        for (hook, (input, code)) in
+            HOOKS.into_iter().flat_map(|hook| [("{}", 0), ("{\"prom", 1)].map(|case| (hook, case)))
+        {
+            scope.spawn(move || {
+                let mut child = capped(sandbox, hook)
+                    .stdin(Stdio::piped())
+                    .stderr(Stdio::null())
+                    .spawn()
+                    .unwrap();
+                let mut stdin = child.stdin.take().unwrap();
+                stdin.write_all(input.as_bytes()).unwrap();
+                assert_eq!(child.wait().unwrap().code(), Some(code), "{hook}");
+            });
+        }
+    });
+}

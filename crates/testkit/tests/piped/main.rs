@@ -1,0 +1,14 @@
+//! The built hooks and `tenter`, by piped JSON.
+#![expect(clippy::unwrap_used, reason = "helpers of tests")]
+
+mod bad_input;
+mod cli;
+mod faults;
+mod knowledge;
+mod loops;
+mod registry;
+mod secrets;
+mod stored_format;
+mod tools;
+
+const UNTIL_FIXED: &str = "ralph --check \"test -f fixed\" fix it";
