@@ -2,6 +2,7 @@
 
 use tenter_text::{code_span, one_line};
 
+use crate::grammar::is_program;
 use crate::letters::{closing_quote, fold, is_blank, is_east_asian};
 use crate::{Request, parse_duration};
 
@@ -85,6 +86,22 @@ impl<'p> Flag<'p> {
             Value::Bare(word) => Some(word),
             _ => None,
         }
+    }
+
+    /// Whether this is `--check` with what is surely a command.
+    pub fn gives_command(&self) -> bool {
+        self.is("--check")
+            && match self.value {
+                Value::Marked(_) | Value::Unclosed(_) => true,
+                Value::Bare(word) => {
+                    is_program(word) || word.starts_with("./") && !word.ends_with('/')
+                }
+                Value::Missing => false,
+            }
+    }
+
+    pub fn is_limit(&self) -> bool {
+        self.is("--max") || self.is("--timeout")
     }
 
     /// Refuses a bare `--check` value, for a place where the words after it may belong to it.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::grammar::{self, Intent, Match};
+use crate::grammar::{self, Intent, Keyword, Match, Standing};
 use crate::letters::{are_joined, fold, strip_folded};
 use crate::sketch::Sketch;
 use crate::{Order, Reading, Trigger, passages, request};
@@ -38,9 +38,13 @@ pub fn read<'a>(typed: &str, triggers: &[Trigger<'a>]) -> Reading<'a> {
     let mut why = None;
     for (span, name) in mentions(&sketch.text, &names) {
         let word = name.word;
+        let as_typed = &typed[sketch.origin(&span)];
+        let standing =
+            Standing::of(as_typed.trim_end_matches(['*', ' ']), name.mode.unwrap_or(word));
+        let keyword = Keyword { span: span.clone(), standing };
         let found = match name.starts {
-            Starts::AsOpeningLabel => grammar::order_by_ordinary_word(&sketch.text, span.clone()),
-            Starts::InAnyFrame | Starts::Never => grammar::order(&sketch.text, span.clone()),
+            Starts::AsOpeningLabel => grammar::order_by_ordinary_word(&sketch.text, &keyword),
+            Starts::InAnyFrame | Starts::Never => grammar::order(&sketch.text, &keyword),
         };
         let Some(Match { intent, form, end, omitted }) = found else {
             why.get_or_insert_with(|| format!("`{word}` is mentioned, but not as an order."));

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use crate::flag::Flag;
-use crate::grammar::{begins_task, is_command, is_program, is_talk_about_flag};
+use crate::grammar::{
+    Command, begins_task, command_ending, is_command, is_program, is_talk_about_flag,
+};
 use crate::letters::{fold, is_blank};
 use crate::sketch::{BULLET, FLAG, Sketch};
 use crate::{BadOption, Request};
@@ -74,12 +76,22 @@ fn task_ends(text: &str, keyword: usize, task_start: usize) -> impl Iterator<Ite
     .flatten()
 }
 
-/// The run of options that ends at `end`, unless the sentence is about them.
+/// The run of options that ends at `end`, unless the sentence is about them or they belong to a
+/// command that it names.
 fn closing_options<'s, 'p>(sketch: &'s Sketch<'p>, end: usize) -> &'s [Placed<'p>] {
     let before = sketch.text[..end].trim_end_matches([' ', '\n', ',', '.', FLAG]);
     let run = flags_in(sketch, before.len()..end);
+    let command = command_ending(before)
+        .filter(|_| !sketch.text[before.len()..end].starts_with([',', '.', '\n']));
+    let has_other_flags = run.iter().any(|(_, flag)| !flag.is_known());
+    let is_of_command = |flag: &Flag| match command {
+        None => false,
+        Some(Command { is_verbatim }) if flag.is_limit() => is_verbatim || has_other_flags,
+        Some(_) => !flag.gives_command(),
+    };
     let is_of_task = |(at, flag): &Placed| {
         !flag.is_known()
+            || is_of_command(flag)
             || is_talk_about_flag(&sketch.text[..*at], flag.bare_value(), flag.is_usable())
     };
     &run[run.iter().rposition(is_of_task).map_or(0, |last| last + 1)..]

@@ -133,6 +133,9 @@ fn is_pasted(line: &str) -> bool {
 
 fn bullet_length(line: &str) -> Option<usize> {
     let item = line.trim_start_matches(' ');
+    if let Some(rest) = item.strip_prefix('・') {
+        return Some(line.len() - rest.len());
+    }
     let after_number = item.trim_start_matches(|c: char| c.is_ascii_digit());
     let rest = if after_number.len() < item.len() {
         after_number.strip_prefix(['.', ')'])

@@ -5,14 +5,14 @@ use super::frame::Slot::{Any, Maybe, Not, One};
 use super::frame::{
     Form, Frame, Setting, closes_clause, is_no_question, means_the_mode, opens_clause,
 };
-use super::lexicon::{COURTESY, MODE};
+use super::lexicon::{COURTESY, MODE, PROJECT_PART};
 use super::mood::{asks_for_work, is_imperative};
 use super::words::Words;
 
 /// Signs that a sentence asks about something or tells of it.
 pub const TALK: Words = Words(
     "什么|什麼|怎么|怎麼|如何|是否|是不是|会不会|多少|多久|哪个|区别|的时候|的话|没反应|没用|不起作用|好用|\
-     靠谱|可以吗|行吗|好吗|合适吗|太慢|太贵",
+     靠谱|可以吗|行吗|好吗|合适吗|合适不|合不合适|好不好|行不行|值不值|要不要|太慢|太贵",
 );
 const VERB: Words = Words(
     "把|将|將|给|为|让|对|修|修复|修復|修改|修好|修正|改|重构|重構|重写|实现|實現|添加|增加|新增|加|补|写|编写|做|\
@@ -25,6 +25,8 @@ const MANNER: Words = Words(
 );
 /// What turns a verb into a report or into part of a noun.
 const AFTER_NO_COMMAND: Words = Words("了|过|的|得|不|失败|时|后|完了|坏|啥");
+/// What makes the keyword a subject or an attribute.
+pub const NOT_A_TASK: Words = Words("是|的|和|跟|与|在|会|能|有|说|把|被|已经|一直|好像|真|很|挺");
 const USE: Words = Words(
     "用|使用|启动|啟動|开启|開啟|启用|开|开始|运行|跑|进入|切换到|通过|以|让|调用|跑一下|用一下",
 );
@@ -81,7 +83,7 @@ pub const FRAMES: &[Frame] = &[
 ];
 
 pub fn is_request(sentence: &str) -> bool {
-    let mut clause = sentence;
+    let mut clause = Words("不要停,|别停,|不要停下,").trim_start(sentence);
     for _ in 0..2 {
         clause = MANNER.trim_start(COURTESY.trim_start(clause));
     }
@@ -90,7 +92,7 @@ pub fn is_request(sentence: &str) -> bool {
     VERB.strip_start(clause).is_some_and(|object| !AFTER_NO_COMMAND.begins(object))
         && !has_kana
         && !is_done
-        && !TALK.occurs_in(sentence)
+        && (!TALK.occurs_in(sentence) || Words("并修|并解决|然后修").occurs_in(sentence))
 }
 
 /// A request that lacks no object, so that a keyword after it cannot be one.
@@ -100,7 +102,7 @@ pub fn is_complete_request(clause: &str) -> bool {
     is_request(clause)
         && clause.chars().count() > 5
         && !WANTS_OBJECT.ends(clause)
-        && !VERB.ends(clause)
+        && (!VERB.ends(clause) || PROJECT_PART.ends(clause))
 }
 
 /// Whether `text`, set after a bare keyword, is a task for it.

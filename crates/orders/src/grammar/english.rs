@@ -162,10 +162,11 @@ fn says_how_to_work(setting: &Setting) -> bool {
          integration|compatible|compatibility|replace|compare|discuss|share|sync|talk|agreed|stop|\
          avoid|keep|remove|support|docs|section|work with|don't|not|never",
     );
-    let clause = last_clause(setting.lead);
+    let clause = last_clause(PAUSE.trim_end(setting.lead));
     let names_mode = MODE.begins(setting.taken) || setting.sentence.contains("using ");
     let is_generic = Words("it|this|that|them|everything|all|these|thing").ends(clause);
-    let fits_phrase = names_mode || is_generic || setting.sentence.contains("with ");
+    let is_set_off = PAUSE.ends(setting.lead);
+    let fits_phrase = names_mode || is_set_off || is_generic || setting.sentence.contains("with ");
     let has_subclause = clause.split(' ').any(|word| word != "to" && SUBORDINATOR.has(word));
     (closes_clause(setting)
         || COLON.begins(setting.rest)

@@ -1,7 +1,7 @@
 //! Tells an option given to Tenter from a flag that the task is about.
 
 use super::clause::last_clause;
-use super::lexicon::{FINITE_VERB, LINKING, WORK_VERB};
+use super::lexicon::{DETERMINER, FINITE_VERB, LINKING, SUBORDINATOR, WORK_VERB};
 use super::mood::is_verb;
 use super::words::Words;
 use crate::letters::is_east_asian;
@@ -10,10 +10,16 @@ use crate::sketch::FLAG;
 /// Words that follow a flag in a sentence about it.
 const AFTER_A_FLAG: Words = Words(
     "flag|flags|option|options|argument|parameter|switch|support|handling|parsing|mode|pass|passes|\
-     passing|work|working|succeed|clean|green|happy|again|too|instead|optional|configurable",
+     passing|work|working|succeed|clean|green|happy|again|too|instead|optional|configurable|\
+     error|errors|failure|failures|warnings|output|complaints|step|job",
 );
-const PROGRAM: Words =
-    Words("cargo|npm|npx|pnpm|yarn|bun|node|pytest|python|uv|go|mvn|gradle|make|just|bash|sh");
+const PROGRAM: Words = Words(
+    "cargo|npm|npx|pnpm|yarn|bun|node|pytest|python|uv|go|mvn|gradle|make|just|bash|sh|tox|jest|vitest|mocha|tsc|mypy|deno|dotnet",
+);
+/// Programs that tasks name, but that are no check by themselves.
+const TOOL: Words = Words(
+    "git|curl|wget|docker|kubectl|helm|terraform|prettier|black|ruff|isort|rustfmt|eslint|biome|pip|poetry",
+);
 
 /// Whether `text` surely begins a task, and cannot be the rest of a shell command.
 pub fn begins_task(text: &str) -> bool {
@@ -23,6 +29,34 @@ pub fn begins_task(text: &str) -> bool {
 /// Whether checks commonly begin with `word`.
 pub fn is_program(word: &str) -> bool {
     PROGRAM.has(word)
+}
+
+/// A shell command that a task names without quotes.
+pub struct Command {
+    /// It is to be run as written, or has flags already, so what follows is typed for it too.
+    pub is_verbatim: bool,
+}
+
+/// The command that `earlier` ends in: a program and a few arguments that are not prose.
+pub fn command_ending(earlier: &str) -> Option<Command> {
+    const MOST_WORDS: usize = 5;
+    let mut words = last_clause(earlier).rsplit(' ');
+    let mut has_flags = false;
+    for _ in 0..MOST_WORDS {
+        let word = words.next()?;
+        if (PROGRAM.has(word) || TOOL.has(word)) && !Words("make|just|go").has(word) {
+            let is_run = words.next().is_some_and(|verb| Words("run|running|runs").has(verb));
+            return Some(Command { is_verbatim: has_flags || is_run });
+        }
+        if [AFTER_A_FLAG, DETERMINER, FINITE_VERB, LINKING, SUBORDINATOR]
+            .iter()
+            .any(|it| it.has(word))
+        {
+            return None;
+        }
+        has_flags |= word.starts_with(['-', FLAG]);
+    }
+    None
 }
 
 /// Whether an option that follows `earlier` at the end of a task is what the task is about:

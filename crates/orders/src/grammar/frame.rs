@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::clause::{PAUSE, first_sentence, is_wordless, last_sentence};
 use super::lexicon::{COURTESY, HYPOTHESIS, OTHER_PRODUCT, REPORTING, REQUEST};
 use super::mood::is_imperative;
+use super::standing::Standing;
 use super::words::Words;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,6 +44,12 @@ pub enum Slot {
     Not(Words),
 }
 
+/// One mention of a mode in a sketch.
+pub struct Keyword {
+    pub span: Range<usize>,
+    pub standing: Standing,
+}
+
 /// The text around a frame whose slots are filled.
 pub struct Setting<'t> {
     /// Everything before the frame.
@@ -57,6 +64,7 @@ pub struct Setting<'t> {
     pub taken: &'t str,
     /// The whole sentence, without its closing mark.
     pub sentence: &'t str,
+    pub standing: Standing,
 }
 
 /// An order that was found.
@@ -79,7 +87,8 @@ impl Frame {
         }
     }
 
-    pub fn fit(&self, text: &str, keyword: &Range<usize>) -> Option<Match> {
+    pub fn fit(&self, text: &str, keyword: &Keyword) -> Option<Match> {
+        let (standing, keyword) = (keyword.standing, &keyword.span);
         let earlier = self.before.iter().rev().try_fold(&text[..keyword.start], |text, slot| {
             slot.fill(text, Words::strip_end, Words::trim_end)
         })?;
@@ -89,8 +98,15 @@ impl Frame {
         let (start, end) = (earlier.len(), text.len() - later.len());
         let (lead, rest) = (last_sentence(earlier), first_sentence(later));
         let sentence = &text[start - lead.len()..end + rest.len()];
-        let setting =
-            Setting { earlier, later, lead, rest, taken: &text[keyword.end..end], sentence };
+        let setting = Setting {
+            earlier,
+            later,
+            lead,
+            rest,
+            taken: &text[keyword.end..end],
+            sentence,
+            standing,
+        };
         self.when.iter().all(|holds| holds(&setting)).then(|| {
             let is_all =
                 is_wordless(COURTESY.trim_end(earlier)) && is_wordless(COURTESY.trim_start(later));

@@ -11,7 +11,7 @@ use super::words::Words;
 
 /// Signs that a sentence asks about something or tells of it.
 pub const TALK: Words = Words(
-    "教えて|見せて|要約して|説明して|とは|って何|違い|について|どうやって|どんな|方法|使い方|という|と言|と打|と入力|比較して|\
+    "教えて|見せて|要約して|説明して|とは何|とはなん|とはど|って何|違い|について|どうやって|どんな|方法|使い方|という|と言|と打|と入力|比較して|\
      効かない|んだけど|のですが|んですが|たら止|のに",
 );
 const POLITENESS: Words = Words(
@@ -38,6 +38,10 @@ const NOT_AS_MEANS: Words = Words(
     "は|も|すか|すが|すね|した|しょう|の|きる|きな|ある|いる|いた|みた|ない|\
      直した|やった|やらない|作った|実行した|実行中|動かした|書いた|生成した|\
      生成された|起きた|発生した|エラーが出|検索",
+);
+/// What ties the keyword into a phrase.
+pub const NOT_A_TASK: Words = Words(
+    "は|が|の|を|に|と|も|で|って|から|さん|くん|君|氏|様|なし|無し|抜き|以外|関連|機能|ローレン",
 );
 const LAUNCH: Words = Words("開始|起動|実行|スタート|回して|使って|始めて|お願い|お願いします");
 
@@ -81,9 +85,6 @@ pub fn is_request(sentence: &str) -> bool {
 
 /// Whether `text`, set after a bare keyword, is a task for it.
 pub fn is_task(text: &str) -> bool {
-    const NOT_A_TASK: Words = Words(
-        "は|が|の|を|に|と|も|で|って|から|さん|くん|君|氏|様|なし|無し|抜き|以外|関連|機能|ローレン",
-    );
     !NOT_A_TASK.begins(text) && is_request(first_sentence(text))
 }
 

@@ -12,12 +12,13 @@ use super::words::Words;
 /// Signs that a sentence asks about something or tells of it.
 pub const TALK: Words = Words(
     "뭐|뭔|무슨|무엇|어떻게|어떤|언제|차이|설명해|설명 좀|알려|사용법|방법|대해|대한|라고|라는|더니|는데도|\
-     비교해|요약해|보여줘|보여 줘|보여주|안 먹|안 돼|안돼",
+     비교해|요약해|보여줘|보여 줘|보여주|안 먹|안 돼|안돼|던데|입력해도|쳐도",
 );
 const REQUEST_ENDING: Words = Words(
     "줘|줘요|주세요|주십시오|줄래|줄래요|주실래요|주시겠어요|줄 수 있어|줄 수 있어요|주실 수 있나요|하세요|\
      해라|하라|하자|해|봐|부탁|부탁해|부탁해요|부탁합니다|부탁드립니다|부탁드려요|바랍니다|고쳐|바꿔|만들어|\
-     끝내|돌려|시켜|없애|지워|옮겨|줄여|가자|치자|들자|할 것|수정|구현|추가|정리|진행|작성|리팩토링|리팩터링",
+     끝내|돌려|시켜|없애|지워|옮겨|줄여|올려|늘려|높여|낮춰|나눠|넣어|잡아|맞춰|채워|합쳐|붙여|가자|치자|들자|애자|꾸자|리자|내자|잡자|\
+     할 것|수정|구현|추가|정리|진행|작성|리팩토링|리팩터링",
 );
 /// Adjectives and complaints that end as a command does.
 const NO_REQUEST_ENDING: Words =
@@ -43,7 +44,7 @@ const NOT_AS_MEANS: Words = Words(
      작업했|실행한|실행했|수정한|인한|인해|된 |되어|설정해|지정해|렌 ",
 );
 /// What ties the keyword into a noun phrase or refuses it.
-const NOT_A_TASK: Words = Words(
+pub const NOT_A_TASK: Words = Words(
     "님|씨|관련|말고|없이|대신|쓰지|사용하지|돌리지|켜지|하지|가 |이 안|는 |은 |를 |을 |의 |에서|에 |로렌|\
      기능|키워드|때문|취소|중지|중단|종료|멈추|끄|실행 중|실행 결과|설정|한테|에게|팀장|과장|대리",
 );
@@ -75,19 +76,28 @@ pub const FRAMES: &[Frame] = &[
         form: Form::Means,
         before: &[],
         after: &[Maybe(MODE), Any(OBJECT), One(LAUNCH), Any(DO_IT)],
-        when: &[opens_clause, is_no_question, means_the_mode, closes_clause],
+        when: &[opens_clause_or_follows_goal, is_no_question, means_the_mode, closes_clause],
     },
 ];
 
 pub fn is_request(sentence: &str) -> bool {
+    ends_as_request(sentence) && !TALK.occurs_in(sentence)
+}
+
+fn ends_as_request(sentence: &str) -> bool {
     let sentence = sentence.trim_end_matches(['.', '~']);
-    REQUEST_ENDING.ends(sentence) && !NO_REQUEST_ENDING.ends(sentence) && !TALK.occurs_in(sentence)
+    REQUEST_ENDING.ends(sentence) && !NO_REQUEST_ENDING.ends(sentence)
 }
 
 /// Whether `text`, set after a bare keyword, is a task for it.
 pub fn is_task(text: &str) -> bool {
     let sentence = first_sentence(text);
     !NOT_A_TASK.begins(text) && !OTHER_PRODUCT.begins(text) && holds_request(sentence)
+}
+
+/// "통과할 때까지 랄프 돌려줘": the goal may come first.
+fn opens_clause_or_follows_goal(setting: &Setting) -> bool {
+    opens_clause(setting) || Words("까지|도록|하게|되게").ends(setting.lead)
 }
 
 fn holds_request(sentence: &str) -> bool {
@@ -105,5 +115,5 @@ fn ends_command(setting: &Setting) -> bool {
         || has_ending && !TALK.occurs_in(setting.rest)
         || AND_THEN
             .strip_start(setting.rest)
-            .is_some_and(|next| !next.contains('싶') && is_request(next))
+            .is_some_and(|next| !next.contains('싶') && ends_as_request(next))
 }

@@ -3,12 +3,16 @@
 use super::clause::{COLON, PAUSE, SEPARATOR, first_clause, first_sentence, is_wordless};
 use super::frame::Slot::{Maybe, One};
 use super::frame::{
-    Form, Frame, Setting, ends_in_question_mark, is_no_question, opens_clause, opens_prompt,
+    Form, Frame, Setting, ends_in_question_mark, is_no_question, means_the_mode, opens_clause,
+    opens_prompt,
 };
-use super::lexicon::{DETERMINER, FINITE_VERB, QUESTION_WORD, ROLE, WISH};
-use super::mood::{asks_for_work, is_imperative, is_native_talk, is_statement};
+use super::lexicon::{
+    DETERMINER, FACET, FINITE_VERB, NOUN_OR_VERB, QUESTION_WORD, ROLE, WISH, WORK_VERB,
+};
+use super::mood::{asks_for_work, is_imperative, is_native_talk, is_statement, is_verb};
+use super::standing::Standing;
 use super::words::Words;
-use super::{chinese, japanese, korean};
+use super::{brief, chinese, japanese, korean};
 use crate::letters::is_east_asian;
 use crate::sketch::{BULLET, FLAG, PASTE, QUOTE};
 
@@ -46,19 +50,35 @@ fn precedes_task(setting: &Setting) -> bool {
     } else if is_attached {
         chinese::is_request(first_sentence(task)) && is_no_question(setting)
     } else if is_imperative(task) {
-        !is_said_to_a_person(setting)
-            && !tells_what_was_done(setting)
-            && !asks_what_it_can_do(setting)
+        !is_said_to_a_person(setting) && !may_be_subject(setting) && !asks_what_it_can_do(setting)
     } else if first_sentence(task).contains(is_east_asian) {
-        let is_task = korean::is_task(task) || japanese::is_task(task) || chinese::is_task(task);
-        is_task && is_no_question(setting) || is_label(setting) && labels_task(setting)
+        is_native_task(setting) && is_no_question(setting)
+            || is_label(setting) && labels_task(setting)
     } else {
-        opens_prompt(setting) && is_no_question(setting) && describes_task(setting)
+        opens_prompt(setting)
+            && (is_no_question(setting) && describes_task(setting) || asks_then_commands(setting))
     }
 }
 
+fn is_native_task(setting: &Setting) -> bool {
+    let task = task(setting);
+    let is_request = korean::is_task(task) || japanese::is_task(task) || chinese::is_task(task);
+    is_request && !FACET.begins(task) || opens_prompt(setting) && brief::is_native(setting, task)
+}
+
+/// "ralph, why does it fail? Find out and fix it."
+fn asks_then_commands(setting: &Setting) -> bool {
+    let command = setting.later[setting.rest.len()..].strip_prefix("? ");
+    setting.standing != Standing::Proper
+        && setting.taken.ends_with(',')
+        && Words("why").begins(setting.rest)
+        && !Words("you|your").occurs_in(setting.rest)
+        && command.is_some_and(is_imperative)
+}
+
 fn task<'t>(setting: &Setting<'t>) -> &'t str {
-    setting.later.trim_start_matches([' ', '\n', FLAG, BULLET])
+    let task = setting.later.trim_start_matches([' ', '\n', FLAG, BULLET]);
+    Words("1.|1)|(1)").trim_start(task)
 }
 
 fn has_options(setting: &Setting) -> bool {
@@ -80,13 +100,34 @@ fn is_said_to_a_person(setting: &Setting) -> bool {
     opens_letter || next_labelled_line(setting).is_some_and(|speech| ANSWER.begins(speech))
 }
 
-/// Some verbs have no past form of their own, so only the rest of the sentence shows the tense.
-fn tells_what_was_done(setting: &Setting) -> bool {
+/// Some verbs have no past form of their own and some are also nouns, so only the rest shows a
+/// command. After a capitalised name it must; after any other keyword it must not show a report.
+fn may_be_subject(setting: &Setting) -> bool {
+    const TENSELESS: Words =
+        Words("set|put|cut|let|read|split|shut|reset|reread|upset|spread|cast|broadcast|offset");
     const SIGN_OF_PAST: Words = Words(
-        "yesterday|last week|last night|last month|ago|earlier|already|this morning|he|she|his|her|was|broke",
+        "yesterday|last week|last night|last month|ago|earlier|already|this morning|he|she|his|her|my|\
+         was|broke",
     );
-    Words("set|put|cut|let|read|split|shut").begins(task(setting))
-        && SIGN_OF_PAST.occurs_in(setting.rest)
+    let task = task(setting);
+    let (verb, object) = task.split_once(' ').unwrap_or((task, ""));
+    let is_tenseless = TENSELESS.has(verb) && !object.starts_with("me ");
+    let is_noun = NOUN_OR_VERB.has(verb) && !DETERMINER.begins(object);
+    if has_options(setting) || setting.taken.ends_with([',', ':']) {
+        false
+    } else if is_tenseless && SIGN_OF_PAST.occurs_in(setting.rest) {
+        true
+    } else if setting.standing == Standing::Proper && setting.taken.is_empty() {
+        (is_tenseless || is_noun) && !goes_on_commanding(setting.rest)
+            || !is_verb(verb) && !means_the_mode(setting)
+    } else {
+        is_noun && (FACET.begins(object) || !means_the_mode(setting))
+    }
+}
+
+fn goes_on_commanding(sentence: &str) -> bool {
+    let mut joined = sentence.split(" and ").skip(1).take(4);
+    Words("until|till|please").occurs_in(sentence) || joined.any(|next| WORK_VERB.begins(next))
 }
 
 /// "Ralph work on Windows?"
@@ -101,13 +142,15 @@ fn describes_task(setting: &Setting) -> bool {
     let clause = first_clause(task);
     let first_word = clause.split(' ').next().unwrap_or(clause);
     let after_clause = task.split_once(clause).map_or("", |(_, after)| after);
-    let is_thing = DETERMINER.has(first_word)
+    let is_thing = DETERMINER.has(first_word) && first_word != "any"
         || first_word.len() > 1 && first_word.contains('/')
         || task.starts_with([QUOTE, PASTE]);
     if is_apposition(clause, after_clause) {
         false
     } else if WISH.begins(task) {
         !Words("to know|to understand|to ask|help").occurs_in(clause)
+    } else if brief::is_english(setting, task) {
+        next_labelled_line(setting).is_none()
     } else if is_statement(clause) {
         let is_set_off = setting.taken.contains([':', ',']) && !opens_report(first_word);
         (is_thing || is_set_off)

@@ -37,7 +37,25 @@ pub const REPORTING: Words = Words(
 pub const OTHER_PRODUCT: Words = Words(
     "tesla|gke|px4|ardupilot|mavlink|intune|windows autopilot|drone|aircraft|plane|altitude|\
      waypoint|vehicle|car|cluster|clusters|wiggum|lauren|emerson|\
-     테슬라|드론|주먹왕|클러스터|テスラ|ドローン|飛行|クラスタ|特斯拉|无人机|集群",
+     테슬라|드론|주행|비행|주먹왕|클러스터|テスラ|ドローン|飛行|走行|運転|航行|クラスタ|特斯拉|无人机|驾驶|飞行|集群",
+);
+
+/// What a mode has, so that a keyword before it says whose: "ultrawork pricing".
+pub const FACET: Words = Words(
+    "output|agent|agents|subagents|workers|run|runs|cycle|iteration|iterations|banner|status|state|\
+     keyword|trigger|hook|skill|plugin|command|option|options|flag|flags|config|settings|limit|limits|\
+     usage|cost|costs|pricing|token|meaning|behaviour|behavior|results|feature|tips|examples|guide|\
+     소개|사용법|사용 후기|설명|가이드|매뉴얼|동작|원리|장단점|상태|진행 상황|비용|요금|결과|\
+     紹介|使い方|解説|料金|状態|進捗|実行結果|介绍|用法|教程|原理|状态|进度|费用|输出",
+);
+
+/// What a project has, and work is done on.
+pub const PROJECT_PART: Words = Words(
+    "ci|build|tests|test suite|suite|lint|coverage|flow|module|modules|package|crate|service|api|app|\
+     cli|bot|site|website|dashboard|page|pages|screens|endpoint|endpoints|pipeline|backend|frontend|\
+     migration|refactor|cleanup|login|signup|checkout|\
+     빌드|테스트|모듈|서비스|앱|사이트|페이지|플로우|로그인|결제|ビルド|テスト|モジュール|アプリ|サイト|画面|\
+     ログイン|決済|构建|编译|测试|单元测试|模块|接口|页面|首页|登录|注册|支付|订单|应用|网站|小程序|系统",
 );
 
 /// Words that may follow a keyword and still name the mode.
@@ -104,7 +122,7 @@ pub const QUESTION_WORD: Words = Words("what|what's|whats|why|how|when|where|who
 
 /// Ways to state a task as a wish.
 pub const WISH: Words = Words(
-    "i want|i need|i'd like|i would like|we want|we need|we'd like|need|todo|to do|tasks|task|goal",
+    "me a|me an|i want|i need|i'd like|i would like|we want|we need|we'd like|need|todo|to do|tasks|task|goal",
 );
 
 /// Nouns that show a name to be a person's: "Ralph, our new intern".

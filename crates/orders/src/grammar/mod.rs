@@ -2,6 +2,7 @@
 //!
 //! Everything here reads a sketch, so the text is in lower case and single-spaced.
 
+mod brief;
 mod chinese;
 mod clause;
 mod english;
@@ -12,16 +13,16 @@ mod korean;
 mod leading;
 mod lexicon;
 mod mood;
+mod standing;
 mod trailing;
 mod voice;
 mod words;
 
-use std::ops::Range;
-
-pub use flag_talk::{begins_task, is_program, is_talk_about_flag};
+pub use flag_talk::{Command, begins_task, command_ending, is_program, is_talk_about_flag};
 use frame::Frame;
-pub use frame::{Intent, Match};
+pub use frame::{Intent, Keyword, Match};
 pub use mood::is_command;
+pub use standing::Standing;
 
 const FRAMES: [&[Frame]; 6] = [
     english::FRAMES,
@@ -32,18 +33,18 @@ const FRAMES: [&[Frame]; 6] = [
     trailing::FRAMES,
 ];
 
-/// The order that the keyword at `keyword` in `text` gives, if any.
-pub fn order(text: &str, keyword: Range<usize>) -> Option<Match> {
-    steering(text, &keyword).or_else(|| first_match(frames_for(Intent::Start), text, &keyword))
+/// The order that `keyword` in `text` gives, if any.
+pub fn order(text: &str, keyword: &Keyword) -> Option<Match> {
+    steering(text, keyword).or_else(|| first_match(frames_for(Intent::Start), text, keyword))
 }
 
 /// The same for an everyday word, which starts its mode only as the prompt's opening label.
-pub fn order_by_ordinary_word(text: &str, keyword: Range<usize>) -> Option<Match> {
-    steering(text, &keyword).or_else(|| first_match([&leading::OPENING_LABEL], text, &keyword))
+pub fn order_by_ordinary_word(text: &str, keyword: &Keyword) -> Option<Match> {
+    steering(text, keyword).or_else(|| first_match([&leading::OPENING_LABEL], text, keyword))
 }
 
 /// Tried before any start, since "ralph stop" would also pass for a task.
-fn steering(text: &str, keyword: &Range<usize>) -> Option<Match> {
+fn steering(text: &str, keyword: &Keyword) -> Option<Match> {
     first_match(frames_for(Intent::Cancel).chain(frames_for(Intent::Resume)), text, keyword)
 }
 
@@ -54,8 +55,8 @@ fn frames_for(intent: Intent) -> impl Iterator<Item = &'static Frame> {
 fn first_match<'f>(
     frames: impl IntoIterator<Item = &'f Frame>,
     text: &str,
-    keyword: &Range<usize>,
+    keyword: &Keyword,
 ) -> Option<Match> {
     let found = frames.into_iter().find_map(|frame| frame.fit(text, keyword))?;
-    voice::is_the_users(text, keyword.start, found.intent).then_some(found)
+    voice::is_the_users(text, keyword.span.start, found.intent).then_some(found)
 }

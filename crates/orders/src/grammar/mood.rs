@@ -2,8 +2,8 @@
 
 use super::clause::{first_clause, first_sentence, outer_clauses};
 use super::lexicon::{
-    COURTESY, DETERMINER, FINITE_VERB, LINKING, NOUN_OR_VERB, OTHER_VERB, QUESTION_WORD,
-    SUBORDINATOR, WISH, WORK_VERB,
+    COURTESY, DETERMINER, FINITE_VERB, LINKING, NOUN_OR_VERB, OTHER_VERB, PROJECT_PART,
+    QUESTION_WORD, SUBORDINATOR, WISH, WORK_VERB,
 };
 use super::words::Words;
 use super::{chinese, japanese, korean};
@@ -26,8 +26,13 @@ const PAST_TIME: Words = Words("last|yesterday|today|overnight|again|earlier|sin
 const NOT_A_VERB: Words = Words(
     "after|before|during|over|under|through|across|since|against|behind|versus|per|here|there|\
      again|still|never|always|often|once|only|even|off|out|up|down|then|now|thank|love|hate|mode|\
-     saw|met|knew|thought|built|bought|brought|caught|spent|lost|won|came|became|began|did|drew|\
-     drove|flew|forgot|held|hit|meant|paid|quit|sold|spoke|stole|taught|undid|woke|blew|chose|fell",
+     just|also|already|almost|sometimes|somehow|maybe|so|very|way|kinda|itself|himself|ever|really",
+);
+const IRREGULAR_PAST: Words = Words(
+    "saw|met|knew|thought|built|bought|brought|caught|spent|lost|won|came|became|began|did|drew|\
+     drove|flew|forgot|held|hit|meant|paid|quit|sold|spoke|stole|taught|woke|blew|chose|fell|wrote|\
+     ran|made|sent|took|rode|froze|hid|led|fed|lent|laid|shot|tore|swept|spun|stuck|struck|dug|sank|\
+     heard|felt|stood|grew|burnt|dealt|fought|sat|bit|beat|hurt|cost|shook|wore|learnt",
 );
 
 /// Whether `text` opens with a command, in any language.
@@ -114,8 +119,7 @@ pub fn is_verb(word: &str) -> bool {
 
 /// Verbs are an open class, so any word may be one unless it is inflected or a small word.
 fn may_be_verb(word: &str) -> bool {
-    let is_inflected = ["ed", "ing", "ly"].iter().any(|ending| word.ends_with(ending))
-        || word.ends_with('s') && !word.ends_with("ss");
+    let is_inflected = has_tense(word) || word.ends_with("ing") || word.ends_with("ly");
     let small_words = [FINITE_VERB, DETERMINER, LINKING, SUBORDINATOR, QUESTION_WORD, NOT_A_VERB];
     word.len() > 2
         && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
@@ -123,6 +127,28 @@ fn may_be_verb(word: &str) -> bool {
         && !small_words.iter().any(|class| class.has(word))
 }
 
+/// Whether `word` is, or looks like, a verb that has a subject.
+fn has_tense(word: &str) -> bool {
+    let stem = ["re", "over", "un", "under", "mis"].iter().filter_map(|it| word.strip_prefix(it));
+    word.ends_with("ed")
+        || word.ends_with('s') && !word.ends_with("ss")
+        || stem.chain([word]).any(|stem| IRREGULAR_PAST.has(stem))
+}
+
+/// Whether `clause` may open with a noun or its attribute, and so is no predicate of what precedes.
+pub fn may_open_noun_phrase(clause: &str) -> bool {
+    let (word, rest) = clause.split_once(' ').unwrap_or((clause, ""));
+    let is_plural_subject =
+        PROJECT_PART.has(word) || Words("must|should|need to|have to").begins(rest);
+    let is_plural_head = !is_verb(word.trim_end_matches('s')) && Words("for|across").begins(rest);
+    let small_words = [FINITE_VERB, LINKING, SUBORDINATOR, NOT_A_VERB];
+    word.starts_with(char::is_alphanumeric)
+        && !small_words.iter().any(|class| class.has(word))
+        && !word.ends_with("ly")
+        && !(word.ends_with("ing") && !is_plural_subject && !is_plural_head)
+        && (!has_tense(word) || word.ends_with('s') && (is_plural_subject || is_plural_head))
+}
+
 fn has_verb_ending(word: &str) -> bool {
-    word.len() > 5 && ["ize", "ise", "ify"].iter().any(|ending| word.ends_with(ending))
+    word.len() > 5 && ["ize", "ise", "fy"].iter().any(|ending| word.ends_with(ending))
 }

@@ -1,14 +1,17 @@
 //! A keyword after the task, in any language. It must not be the task's last word, nor a signature.
 
-use super::clause::{PAUSE, is_wordless, last_clause, last_sentence};
+use super::clause::{PAUSE, first_sentence, is_wordless, last_clause, last_sentence};
 use super::frame::Slot::{Maybe, One};
 use super::frame::{Form, Frame, Setting, ends_in_question_mark, means_the_mode};
-use super::lexicon::{COURTESY, DETERMINER, LINKING, MODE, SUBORDINATOR, TEXT_WORK};
+use super::lexicon::{
+    COURTESY, DETERMINER, FINITE_VERB, LINKING, MODE, NOUN_OR_VERB, SUBORDINATOR, TEXT_WORK,
+};
 use super::mood::{asks_for_work, is_imperative, is_verb};
+use super::standing::Standing;
 use super::voice::GREETING;
 use super::words::Words;
 use super::{chinese, japanese, korean};
-use crate::sketch::{FLAG, PASTE, QUOTE};
+use crate::sketch::{BULLET, FLAG, PASTE, QUOTE};
 
 const PLEASE: Words = Words("please|pls|it");
 const FAREWELL: Words = Words(
@@ -61,13 +64,25 @@ fn follows_task(setting: &Setting) -> bool {
         || FAREWELL.ends(task)
         || FAREWELL.begins(last_sentence(task));
     let is_dictated = TEXT_WORK.begins(COURTESY.trim_start(task)) && task.contains(':');
-    !is_letter && !is_dictated && !task.ends_with(':') && asks_for_work(task)
+    let is_to_do_list = task.lines().rev().take(2).all(|line| line.starts_with(BULLET))
+        && setting.earlier.ends_with("\n\n")
+        && Words("todo|to do|tasks|today|할 일|작업|作業|タスク|やること|要做|任务|待办")
+            .occurs_in(first_sentence(task));
+    !is_letter && !is_dictated && !task.ends_with(':') && (asks_for_work(task) || is_to_do_list)
+}
+
+/// The keyword is the last of several one-word lines.
+fn ends_column(setting: &Setting) -> bool {
+    let is_entry = |line: &str| {
+        !line.is_empty() && line.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    };
+    setting.earlier.ends_with('\n') && setting.earlier.lines().next_back().is_some_and(is_entry)
 }
 
 /// The keyword is a sentence of its own, or follows a comma that is not a list's.
 fn stands_apart(setting: &Setting) -> bool {
     if setting.lead.trim_matches([' ', FLAG]).is_empty() {
-        return !setting.earlier.trim_end().ends_with(',');
+        return !setting.earlier.trim_end().ends_with(',') && !ends_column(setting);
     }
     PAUSE.strip_end(setting.lead).is_some_and(|task| {
         let clause = last_clause(COURTESY.trim_end(task).trim_end_matches(','));
@@ -93,7 +108,22 @@ fn ends_complete_task(setting: &Setting) -> bool {
         || last.contains(['/', '.', '_'])
         || last.contains(|c: char| c.is_ascii_digit());
     let is_destination = before_last == "to" && Words("migrate|port|convert|upgrade").begins(task);
+    // A made-up word is nobody's name, so only the words before it can make it an object.
+    let needs_no_object = setting.standing == Standing::Coined
+        && task.split(' ').count() > 5
+        && is_imperative(task)
+        && ![LINKING, DETERMINER, SUBORDINATOR, FINITE_VERB, NOUN_OR_VERB]
+            .iter()
+            .any(|class| class.has(last))
+        && !is_verb(last.trim_end_matches('s'))
+        && !Words("use|using|mode|about|than|like|means|says|is").occurs_in(task)
+        && !task.split(' ').any(|word| word != "to" && SUBORDINATOR.has(word))
+        && !last.ends_with("ing")
+        && !last.ends_with("ed")
+        && !DETERMINER.has(before_last)
+        && !Words("to|on|for").has(before_last);
     let is_complete = is_plural
+        || needs_no_object
         || is_destination
         || Words("every|each").has(before_last)
         || is_literal

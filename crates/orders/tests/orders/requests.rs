@@ -93,6 +93,13 @@ fn flags_that_the_task_is_about_stay_in_it() {
         "add support for --max 3",
         "implement --timeout",
         "make cargo fmt --check pass",
+        "fix cargo fmt --check",
+        "fix cargo fmt --all --check",
+        "fix the cargo fmt --check failures",
+        "get prettier --check src/",
+        "satisfy black --check .",
+        "fix the hang in pytest -x --timeout 30s",
+        "fix what breaks when running mocha --timeout=5s",
         "fix the output of tool --verbose",
         "fix this:\nmytool --check 'rm -r x'",
         "fix this\nmytool --check 'rm -r x'",
@@ -103,6 +110,22 @@ fn flags_that_the_task_is_about_stay_in_it() {
         let expected = Request { task: task.into(), ..Request::default() };
         assert_eq!(request(&format!("ralph {task}")), Ok(expected));
     }
+}
+
+#[test]
+fn an_option_after_a_command_is_ours_unless_the_text_gives_it_to_the_command() {
+    for prompt in [
+        "ralph fix cargo test --max 3",
+        "ralph make cargo fmt --check pass --max 3",
+        "ralph fix cargo fmt --check --max 3",
+        "ralph run pytest -x until it is green --max 3",
+        "ralph run pytest -x, --max 3",
+        "ralph run `pytest -x` --max 3",
+    ] {
+        let found = request(prompt).unwrap();
+        assert_eq!((found.max, found.check), (Some(3), None), "{prompt}");
+    }
+    assert_eq!(request("ralph run cargo fix --check 'make'").unwrap().check.unwrap(), "make");
 }
 
 #[test]

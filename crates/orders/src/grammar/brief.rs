@@ -1,0 +1,90 @@
+//! A task that is no command: a thing to make, or a state to reach.
+//!
+//! "Ultrawork docs for every crate" and "ultrawork docs are stale" differ little, so a brief needs
+//! a sign that it is one, and no sign that it is about the mode.
+
+use super::clause::{first_clause, first_sentence};
+use super::frame::{Setting, means_the_mode};
+use super::lexicon::{FACET, LINKING, PROJECT_PART};
+use super::mood::{asks_for_work, is_native_talk, is_statement, may_open_noun_phrase};
+use super::standing::Standing;
+use super::words::Words;
+use super::{chinese, japanese, korean};
+
+const REQUIREMENT: Words = Words(
+    "must|should|have to|has to|need to|needs to|needs a|needs an|may be|\
+     해야|되어야|돼야|때까지|必须|都要|直到|まで|ように|こと",
+);
+const SCOPE: Words = Words(
+    "all|every|each|across|throughout|everywhere|whole|entire|zero|\
+     전체|모든|전부|全|すべて|各|所有|每个",
+);
+const PASSING: Words = Words("pass|passing|green|clean|통과|通る|通過|通过");
+/// How people speak of what happens to them, and not of what they want.
+const EXPERIENCE: Words = Words(
+    "i|me|my|too|again|always|never|still|time|day|night|run|turn|prompt|session|iteration|tokens|\
+     vs|versus|than|worth|why|what|how|anyone|\
+     너무|자꾸|안 |못|느려|느림|すぎ|ない|ません|遅|太|又|总是|老是|不|没|了|吗",
+);
+
+/// Whether `task`, in English after a keyword that opens the prompt, is a brief.
+pub fn is_english(setting: &Setting, task: &str) -> bool {
+    let clause = first_clause(task);
+    if !may_be_brief(setting, task) || !may_open_noun_phrase(clause) {
+        return false;
+    }
+    let is_coined = setting.standing == Standing::Coined;
+    let is_followed_up = || task.split_once(clause).is_some_and(|(_, next)| asks_for_work(next));
+    if REQUIREMENT.occurs_in(clause) {
+        PASSING.occurs_in(clause) || SCOPE.begins(clause) || is_coined && SCOPE.occurs_in(clause)
+    } else if is_statement(clause) {
+        is_coined && PROJECT_PART.begins(clause) && is_followed_up()
+    } else {
+        let (head, complement) = split_at_link(clause);
+        let is_spread = SCOPE.begins(clause) || SCOPE.occurs_in(complement);
+        let is_specified = PROJECT_PART.ends(head) && (is_coined || !complement.is_empty());
+        head.split(' ').count() <= 5 && (is_spread || is_specified)
+    }
+}
+
+/// The same in Korean, Japanese or Chinese.
+pub fn is_native(setting: &Setting, task: &str) -> bool {
+    let sentence = first_sentence(task);
+    let ties_keyword = [korean::NOT_A_TASK, japanese::NOT_A_TASK, chinese::NOT_A_TASK];
+    if setting.standing == Standing::Proper
+        || is_native_talk(sentence)
+        || ties_keyword.iter().any(|words| words.begins(task))
+    {
+        return false;
+    }
+    let clause = first_clause(task);
+    let is_fault_to_mend = PROJECT_PART.begins(task)
+        && task.split_once(clause).is_some_and(|(_, next)| asks_for_work(next));
+    let is_goal = REQUIREMENT.occurs_in(sentence) && PASSING.occurs_in(sentence);
+    let is_named = SCOPE.begins(task) || setting.standing == Standing::Coined;
+    let is_spread = is_named && SCOPE.occurs_in(sentence) && !is_predicate(sentence);
+    let is_thing = Words("一个|一款|一套").begins(task) || PROJECT_PART.ends(sentence);
+    is_fault_to_mend && means_the_mode(setting)
+        || may_be_brief(setting, task) && (is_goal || is_spread || is_thing)
+}
+
+fn may_be_brief(setting: &Setting, task: &str) -> bool {
+    setting.standing != Standing::Proper
+        && means_the_mode(setting)
+        && !FACET.begins(task)
+        && !EXPERIENCE.occurs_in(first_clause(task))
+}
+
+/// Korean and Japanese end a statement with a verb, and a brief with a noun.
+fn is_predicate(sentence: &str) -> bool {
+    sentence
+        .ends_with(['다', '요', '어', '아', '네', '음', '함', '됨', '져', '데', '지', '나', '까'])
+        || sentence.ends_with(|c| ('ぁ'..='ゖ').contains(&c))
+}
+
+/// A noun phrase, parted before its first preposition.
+fn split_at_link(phrase: &str) -> (&str, &str) {
+    let is_link = |rest| LINKING.begins(rest) || Words("across|throughout|around").begins(rest);
+    let link = phrase.match_indices(' ').take(8).find(|(at, _)| is_link(&phrase[*at..]));
+    phrase.split_at(link.map_or(phrase.len(), |(at, _)| at))
+}
