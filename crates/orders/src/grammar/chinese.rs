@@ -24,7 +24,7 @@ const MANNER: Words = Words(
     "来|來|去|反复|一直|持续|不断|并行|同时|批量|自动|逐个|逐一|全部|全面|彻底|尽快|从零|从零开始|从头|重新|一次性|并|再",
 );
 /// What turns a verb into a report or into part of a noun.
-const AFTER_NO_COMMAND: Words = Words("了|过|的|得|不|失败|时|后|完了|坏|啥");
+const AFTER_NO_COMMAND: Words = Words("了|过|的|得|不|没|失败|时|后|完了|坏|啥");
 /// What makes the keyword a subject or an attribute.
 pub const NOT_A_TASK: Words = Words("是|的|和|跟|与|在|会|能|有|说|把|被|已经|一直|好像|真|很|挺");
 const USE: Words = Words(
@@ -98,11 +98,11 @@ pub fn is_request(sentence: &str) -> bool {
 /// A request that lacks no object, so that a keyword after it cannot be one.
 pub fn is_complete_request(clause: &str) -> bool {
     const WANTS_OBJECT: Words =
-        Words("的|成|为|给|到|用|叫|和|与|跟|是|于|下|个|除|掉|加|持|问|系|知");
+        Words("的|成|为|给|到|用|叫|做|作|和|与|跟|是|于|下|个|除|掉|加|持|问|系|知");
     is_request(clause)
         && clause.chars().count() > 5
         && !WANTS_OBJECT.ends(clause)
-        && (!VERB.ends(clause) || PROJECT_PART.ends(clause))
+        && (!VERB.ends(clause) || PROJECT_PART.ends(clause) || clause.starts_with('把'))
 }
 
 /// Whether `text`, set after a bare keyword, is a task for it.
@@ -123,7 +123,10 @@ fn leads_to_request(setting: &Setting) -> bool {
     if is_wordless(setting.rest) {
         return is_wordless(setting.later) || asks_for_work(setting.later);
     }
-    is_request(setting.rest) || is_imperative(setting.rest)
+    // After "please", a closing 了 asks for completion and does not report it.
+    let is_asked = Words("请|麻烦|帮我").occurs_in(setting.lead);
+    let rest = if is_asked { setting.rest.trim_end_matches('了') } else { setting.rest };
+    is_request(rest) || is_imperative(setting.rest)
 }
 
 fn ends_command(setting: &Setting) -> bool {

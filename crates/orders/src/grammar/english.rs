@@ -152,7 +152,8 @@ fn precedes_work(setting: &Setting) -> bool {
 fn is_work(clause: &str) -> bool {
     let clause = COURTESY.trim_start(clause);
     WORK_VERB.begins(clause)
-        || Words("build|run|work|loop|update|upgrade|test|go|tackle").begins(clause)
+        || Words("build|run|work|loop|update|upgrade|test|go|tackle|clear|squash|untangle|backfill")
+            .begins(clause)
 }
 
 /// The phrase tells how to do the work, and not which bug, which meeting or which replacement.

@@ -150,7 +150,11 @@ pub fn opens_clause(setting: &Setting) -> bool {
 /// The frame opens a clause, or is joined to an earlier command: "read the log and use …".
 pub fn is_commanded(setting: &Setting) -> bool {
     let joined = Words("and|but").strip_end(COURTESY.trim_end(setting.lead));
+    let is_consequence = Words("so").ends(setting.lead)
+        && !HYPOTHESIS.begins(setting.lead)
+        && !REPORTING.occurs_in(setting.lead);
     opens_clause(setting)
+        || is_consequence
         || joined.is_some_and(|lead| {
             PAUSE.ends(lead) && !HYPOTHESIS.begins(lead)
                 || is_imperative(lead) && !REPORTING.occurs_in(lead) && !lead.contains(" to ")

@@ -43,6 +43,8 @@ const NOT_AS_MEANS: Words = Words(
 pub const NOT_A_TASK: Words = Words(
     "は|が|の|を|に|と|も|で|って|から|さん|くん|君|氏|様|なし|無し|抜き|以外|関連|機能|ローレン",
 );
+/// What makes the keyword a name or a value.
+const NAMING: Words = Words("の|名は|名を|名前は|名前を|者は|者を|値は|値を|タイトルは");
 const LAUNCH: Words = Words("開始|起動|実行|スタート|回して|使って|始めて|お願い|お願いします");
 
 pub const FRAMES: &[Frame] = &[
@@ -63,9 +65,9 @@ pub const FRAMES: &[Frame] = &[
     // ラルフで直して
     Frame {
         form: Form::Means,
-        before: &[Not(Words("の"))],
+        before: &[Not(NAMING)],
         after: &[Maybe(MODE), One(BY_MEANS_OF), Not(NOT_AS_MEANS)],
-        when: &[is_no_question, means_the_mode, leads_to_request],
+        when: &[is_no_question, means_the_mode, leads_to_request, is_no_agent],
     },
     // ラルフを起動して
     Frame {
@@ -91,6 +93,12 @@ pub fn is_task(text: &str) -> bool {
 fn leads_to_request(setting: &Setting) -> bool {
     is_request(setting.rest) && !Words("ないで").ends(POLITENESS.trim_end(setting.rest))
         || setting.rest.is_empty() && asks_for_work(setting.earlier)
+}
+
+/// In "ralphで変更されたファイル" the phrase tells what changed the files.
+fn is_no_agent(setting: &Setting) -> bool {
+    let after_stem = setting.rest.trim_start_matches(|c| ('一'..='鿿').contains(&c));
+    !Words("された|されて|られた|われた|かれた").begins(after_stem)
 }
 
 /// The verb is complete, or joined to a further request: "止めて状況をまとめて".

@@ -41,7 +41,7 @@ const LAUNCH: Words = Words("시작|실행|켜|돌려|써|사용|가동|가자")
 /// What shows the phrase to be a new name, a refusal or a past run.
 const NOT_AS_MEANS: Words = Words(
     "는 |도 |만 |서 |써 |부터|의 |바꿔|변경|이름|하지|돌리지|말고|하면|돌리면|할 수|할 때|한 |했|돌린|돌렸|만든|작업한|\
-     작업했|실행한|실행했|수정한|인한|인해|된 |되어|설정해|지정해|렌 ",
+     작업했|실행한|실행했|수정한|인한|인해|된 |되어|바뀐|생긴|만들어진|생성된|수정된|추가된|삭제된|지워진|설정해|지정해|렌 ",
 );
 /// What ties the keyword into a noun phrase or refuses it.
 pub const NOT_A_TASK: Words = Words(
@@ -67,7 +67,7 @@ pub const FRAMES: &[Frame] = &[
     // 랄프로 고쳐줘
     Frame {
         form: Form::Means,
-        before: &[Not(Words("이름을|명을|값을"))],
+        before: &[Not(Words("이름을|명을|값을|이름은|명은|값은|담당자를|담당자는"))],
         after: &[Maybe(MODE), Maybe(Words("를|을")), One(BY_MEANS_OF), Not(NOT_AS_MEANS)],
         when: &[is_no_question, means_the_mode, leads_to_request],
     },

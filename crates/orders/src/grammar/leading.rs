@@ -7,7 +7,8 @@ use super::frame::{
     opens_prompt,
 };
 use super::lexicon::{
-    DETERMINER, FACET, FINITE_VERB, NOUN_OR_VERB, QUESTION_WORD, ROLE, WISH, WORK_VERB,
+    COURTESY, DETERMINER, FACET, FINITE_VERB, MODE, NOUN_OR_VERB, QUESTION_WORD, ROLE, WISH,
+    WORK_VERB,
 };
 use super::mood::{asks_for_work, is_imperative, is_native_talk, is_statement, is_verb};
 use super::standing::Standing;
@@ -21,6 +22,12 @@ const NO_TASK: Words = Words(
     "true|false|error|warning|fatal|command not found|no|not|permission denied|unknown|invalid|\
      iteration|cycle|starting|running|waiting|thanks|thank you|hi|hello|hey|i|good|great|nice|\
      sorry|vs|or|and|flag|option",
+);
+/// Subjects that the keyword before them cannot be a part of.
+const OWN_SUBJECT: Words = Words("there|there's|ci|nothing|something");
+/// Determiners that open a question or an adverbial.
+const NO_THING: Words = Words(
+    "any|all over|all day|all night|all the time|the whole night|the whole day|the whole time|every time|each time",
 );
 const ANSWER: Words = Words("ok|okay|sure|yes|no|i|i'll|will do|on it|done");
 
@@ -112,16 +119,19 @@ fn may_be_subject(setting: &Setting) -> bool {
     let task = task(setting);
     let (verb, object) = task.split_once(' ').unwrap_or((task, ""));
     let is_tenseless = TENSELESS.has(verb) && !object.starts_with("me ");
-    let is_noun = NOUN_OR_VERB.has(verb) && !DETERMINER.begins(object);
+    let is_noun = NOUN_OR_VERB.has(verb) && !DETERMINER.begins(object) && !WISH.begins(object);
+    let is_unknown = !is_verb(verb) && !NOUN_OR_VERB.has(verb) && !COURTESY.begins(task);
+    let names_mode =
+        MODE.has(verb) && !is_imperative(object) && !Words("over|through|on").begins(object);
     if has_options(setting) || setting.taken.ends_with([',', ':']) {
         false
     } else if is_tenseless && SIGN_OF_PAST.occurs_in(setting.rest) {
         true
     } else if setting.standing == Standing::Proper && setting.taken.is_empty() {
-        (is_tenseless || is_noun) && !goes_on_commanding(setting.rest)
+        (is_tenseless || is_noun || is_unknown) && !goes_on_commanding(setting.rest)
             || !is_verb(verb) && !means_the_mode(setting)
     } else {
-        is_noun && (FACET.begins(object) || !means_the_mode(setting))
+        is_noun && (names_mode || FACET.begins(object) || !means_the_mode(setting))
     }
 }
 
@@ -142,7 +152,7 @@ fn describes_task(setting: &Setting) -> bool {
     let clause = first_clause(task);
     let first_word = clause.split(' ').next().unwrap_or(clause);
     let after_clause = task.split_once(clause).map_or("", |(_, after)| after);
-    let is_thing = DETERMINER.has(first_word) && first_word != "any"
+    let is_thing = DETERMINER.has(first_word) && !NO_THING.begins(clause)
         || first_word.len() > 1 && first_word.contains('/')
         || task.starts_with([QUOTE, PASTE]);
     if is_apposition(clause, after_clause) {
@@ -152,7 +162,8 @@ fn describes_task(setting: &Setting) -> bool {
     } else if brief::is_english(setting, task) {
         next_labelled_line(setting).is_none()
     } else if is_statement(clause) {
-        let is_set_off = setting.taken.contains([':', ',']) && !opens_report(first_word);
+        let is_set_off = setting.taken.contains([':', ',']) && !opens_report(first_word)
+            || setting.standing != Standing::Proper && OWN_SUBJECT.has(first_word);
         (is_thing || is_set_off)
             && !setting.taken.contains('.')
             && next_labelled_line(setting).is_none()

@@ -36,8 +36,8 @@ pub const REPORTING: Words = Words(
 /// Things that share a name with a mode, or have a part that does.
 pub const OTHER_PRODUCT: Words = Words(
     "tesla|gke|px4|ardupilot|mavlink|intune|windows autopilot|drone|aircraft|plane|altitude|\
-     waypoint|vehicle|car|cluster|clusters|wiggum|lauren|emerson|\
-     테슬라|드론|주행|비행|주먹왕|클러스터|テスラ|ドローン|飛行|走行|運転|航行|クラスタ|特斯拉|无人机|驾驶|飞行|集群",
+     waypoint|vehicle|car|cluster|clusters|wiggum|lauren|emerson|waldo|fiennes|\
+     테슬라|드론|주행|비행|주먹왕|로렌|왈도|에머슨|클러스터|テスラ|ドローン|飛行|走行|運転|航行|クラスタ|特斯拉|无人机|驾驶|飞行|集群",
 );
 
 /// What a mode has, so that a keyword before it says whose: "ultrawork pricing".

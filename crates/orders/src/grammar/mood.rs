@@ -63,7 +63,9 @@ pub fn is_imperative(text: &str) -> bool {
     let is_constraint = Words("don't|dont|do not").strip_start(clause).is_some_and(|forbidden| {
         forbidden.split(' ').nth(2).is_some_and(|object| DETERMINER.has(object))
     });
-    if is_constraint || PERSISTENCE.begins(clause) {
+    let is_persistent =
+        Words("don't|dont|do not").begins(clause) && Words("until|till").occurs_in(clause);
+    if is_constraint || is_persistent || PERSISTENCE.begins(clause) {
         return true;
     }
     if FINITE_VERB.begins(object) && !is_attribute(object) || Words("you|i|we").begins(object) {
@@ -144,9 +146,18 @@ pub fn may_open_noun_phrase(clause: &str) -> bool {
     let small_words = [FINITE_VERB, LINKING, SUBORDINATOR, NOT_A_VERB];
     word.starts_with(char::is_alphanumeric)
         && !small_words.iter().any(|class| class.has(word))
-        && !word.ends_with("ly")
+        && !is_adjective_or_adverb(word)
         && !(word.ends_with("ing") && !is_plural_subject && !is_plural_head)
         && (!has_tense(word) || word.ends_with('s') && (is_plural_subject || is_plural_head))
+}
+
+fn is_adjective_or_adverb(word: &str) -> bool {
+    const VERDICT: Words = Words(
+        "broken|slow|slower|fast|faster|good|bad|better|worse|best|great|fine|ok|safe|unsafe|dead|\
+         down|flaky|buggy|overkill|expensive|cheap|cheaper|ready|active|idle|frozen|gone|done",
+    );
+    VERDICT.has(word)
+        || ["ly", "able", "ible", "less", "ful", "ous"].iter().any(|it| word.ends_with(it))
 }
 
 fn has_verb_ending(word: &str) -> bool {

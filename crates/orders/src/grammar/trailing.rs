@@ -26,6 +26,12 @@ const COMPLETING: Words = Words(
      page|flow|schema|database|parser|coverage|typescript|rust|python|async|json|parallel|branch|\
      endpoint|component|migration|system|logic|handling|validation",
 );
+/// The rarer words that, like a preposition, need a noun after them.
+const RELATION: Words = Words(
+    "above|below|under|over|before|after|against|beside|besides|except|inside|outside|within|near|\
+     around|between|behind|beyond|despite|per|since|through|toward|towards|unlike|versus|alongside|\
+     across|onto|upon|off|plus|minus|nor|never|neither|only|just|even|namely|either",
+);
 /// Words that announce a name or a value.
 const NAMING: Words = Words(
     "name|named|call|called|word|string|keyword|value|title|sign|signed|assign|author|owner|\
@@ -68,7 +74,13 @@ fn follows_task(setting: &Setting) -> bool {
         && setting.earlier.ends_with("\n\n")
         && Words("todo|to do|tasks|today|할 일|작업|作業|タスク|やること|要做|任务|待办")
             .occurs_in(first_sentence(task));
-    !is_letter && !is_dictated && !task.ends_with(':') && (asks_for_work(task) || is_to_do_list)
+    let is_expectation = setting.standing != Standing::Proper
+        && setting.earlier.ends_with('\n')
+        && Words("should|has to|have to").occurs_in(last_sentence(task));
+    !is_letter
+        && !is_dictated
+        && !task.ends_with(':')
+        && (asks_for_work(task) || is_to_do_list || is_expectation)
 }
 
 /// The keyword is the last of several one-word lines.
@@ -108,22 +120,8 @@ fn ends_complete_task(setting: &Setting) -> bool {
         || last.contains(['/', '.', '_'])
         || last.contains(|c: char| c.is_ascii_digit());
     let is_destination = before_last == "to" && Words("migrate|port|convert|upgrade").begins(task);
-    // A made-up word is nobody's name, so only the words before it can make it an object.
-    let needs_no_object = setting.standing == Standing::Coined
-        && task.split(' ').count() > 5
-        && is_imperative(task)
-        && ![LINKING, DETERMINER, SUBORDINATOR, FINITE_VERB, NOUN_OR_VERB]
-            .iter()
-            .any(|class| class.has(last))
-        && !is_verb(last.trim_end_matches('s'))
-        && !Words("use|using|mode|about|than|like|means|says|is").occurs_in(task)
-        && !task.split(' ').any(|word| word != "to" && SUBORDINATOR.has(word))
-        && !last.ends_with("ing")
-        && !last.ends_with("ed")
-        && !DETERMINER.has(before_last)
-        && !Words("to|on|for").has(before_last);
     let is_complete = is_plural
-        || needs_no_object
+        || setting.standing == Standing::Coined && ends_in_own_object(task)
         || is_destination
         || Words("every|each").has(before_last)
         || is_literal
@@ -132,6 +130,24 @@ fn ends_complete_task(setting: &Setting) -> bool {
     setting.earlier.ends_with([' ', FLAG])
         && !NAMING.occurs_in(task)
         && (has_object || is_native(task))
+}
+
+/// A made-up word is nobody's name, so a long command is complete unless its end asks for a noun.
+fn ends_in_own_object(task: &str) -> bool {
+    const TALK_OF_MODES: Words = Words("use|using|mode|command|about|than|like|means|says|is");
+    let words: Vec<_> = task.rsplit(' ').collect();
+    let [last, before_last, _, _, _, _, ..] = words[..] else { return false };
+    let is_verb_form = is_verb(last.trim_end_matches('s'))
+        || NOUN_OR_VERB.has(last)
+        || last.ends_with("ing")
+        || last.ends_with("ed");
+    let is_small_word =
+        [LINKING, RELATION, DETERMINER, FINITE_VERB].iter().any(|class| class.has(last));
+    let may_be_attribute = DETERMINER.has(before_last) || Words("to|on|for").has(before_last);
+    let has_subclause = words.iter().any(|word| *word != "to" && SUBORDINATOR.has(word));
+    is_imperative(task)
+        && !TALK_OF_MODES.occurs_in(task)
+        && !(is_verb_form || is_small_word || may_be_attribute || has_subclause)
 }
 
 fn is_native(task: &str) -> bool {
