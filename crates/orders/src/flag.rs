@@ -94,7 +94,9 @@ impl<'p> Flag<'p> {
             && match self.value {
                 Value::Marked(_) | Value::Unclosed(_) => true,
                 Value::Bare(word) => {
-                    is_program(word) || word.starts_with("./") && !word.ends_with('/')
+                    is_program(word)
+                        || word.starts_with("./") && !word.ends_with('/')
+                        || word.rsplit('.').next() == Some("sh")
                 }
                 Value::Missing => false,
             }

@@ -19,12 +19,17 @@ const SCOPE: Words = Words(
     "all|every|each|across|throughout|everywhere|whole|entire|zero|\
      전체|모든|전부|全|すべて|各|所有|每个",
 );
+/// What a run reports, in words that could pass for the noun that ends a brief.
+const OUTCOME: Words = Words("실패|성공|완료|失敗|成功|完了|失败|超时");
+const REPAIR: Words = Words("修|解决|고쳐|수정|해결|直し|修正");
+const GOAL_ENDING: Words = Words("때까지|해야 함|해야 돼|해야 합니다|まで|ように|こと|通过|为止");
+/// Prepositions that say what the work is for, where "in" and "on" may say where a fault shows.
 const BENEFICIARY: Words = Words("for|of|across|throughout|around");
 const PASSING: Words = Words("pass|passing|green|clean|통과|通る|通過|通过");
 /// How people speak of what happens to them, and not of what they want.
 const EXPERIENCE: Words = Words(
     "i|me|my|too|again|always|never|still|time|day|night|run|turn|prompt|session|iteration|tokens|\
-     vs|versus|than|worth|why|what|how|anyone|over|실패|성공|완료|失敗|成功|完了|失败|超时|\
+     vs|versus|than|worth|why|what|how|anyone|over|\
      너무|자꾸|안 |못|느려|느림|すぎ|ない|ません|遅|太|又|总是|老是|不|没|了|吗",
 );
 
@@ -62,17 +67,19 @@ pub fn is_native(setting: &Setting, task: &str) -> bool {
     }
     let clause = first_clause(task);
     let is_fault_to_mend = PROJECT_PART.begins(task)
-        && Words("修|解决|고쳐|수정|해결|直し|修正").occurs_in(task)
+        && REPAIR.occurs_in(task)
         && task.split_once(clause).is_some_and(|(_, next)| asks_for_work(next));
     let is_goal = REQUIREMENT.occurs_in(sentence)
         && PASSING.occurs_in(sentence)
-        && Words("때까지|해야 함|해야 돼|해야 합니다|まで|ように|こと|通过|为止").ends(sentence);
+        && GOAL_ENDING.ends(sentence);
     let is_named = SCOPE.begins(task) || setting.standing == Standing::Coined;
     let is_spread =
         is_named && SCOPE.occurs_in(sentence) && names_part(sentence) && !is_predicate(sentence);
     let is_thing = Words("一个|一款|一套").begins(task) || PROJECT_PART.ends(sentence);
     is_fault_to_mend && means_the_mode(setting)
-        || may_be_brief(setting, task) && (is_goal || is_spread || is_thing)
+        || may_be_brief(setting, task)
+            && !OUTCOME.occurs_in(clause)
+            && (is_goal || is_spread || is_thing)
 }
 
 fn names_part(text: &str) -> bool {
@@ -94,9 +101,8 @@ fn may_be_brief(setting: &Setting, task: &str) -> bool {
 
 /// Korean and Japanese end a statement with a verb, and Chinese marks it with an adverb.
 fn is_predicate(sentence: &str) -> bool {
-    sentence.ends_with([
-        '다', '요', '어', '아', '네', '음', '함', '됨', '져', '데', '야', '지', '나', '까',
-    ]) || sentence.ends_with(|c| ('ぁ'..='ゖ').contains(&c))
+    Words("다|요|어|아|네|음|함|됨|져|데|야|지|나|까").ends(sentence)
+        || sentence.ends_with(|c| ('ぁ'..='ゖ').contains(&c))
         || Words("都|很|挺").occurs_in(sentence)
 }
 

@@ -89,8 +89,11 @@ pub fn is_request(sentence: &str) -> bool {
     }
     let has_kana = sentence.contains(|c| ('\u{3040}'..='\u{30ff}').contains(&c));
     let is_done = sentence.ends_with('了') && !Words("请|帮我|直到").occurs_in(sentence);
+    // "让我改" relays what somebody asked of the user.
+    let is_relayed = Words("让我|让他|让她|让大家").begins(clause);
     VERB.strip_start(clause).is_some_and(|object| !AFTER_NO_COMMAND.begins(object))
         && !has_kana
+        && !is_relayed
         && !is_done
         && (!TALK.occurs_in(sentence) || Words("并修|并解决|然后修").occurs_in(sentence))
 }

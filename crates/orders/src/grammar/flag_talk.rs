@@ -14,11 +14,13 @@ const AFTER_A_FLAG: Words = Words(
      error|errors|failure|failures|warnings|output|complaints|step|job",
 );
 const PROGRAM: Words = Words(
-    "cargo|npm|npx|pnpm|yarn|bun|node|pytest|python|uv|go|mvn|gradle|make|just|bash|sh|tox|jest|vitest|mocha|tsc|mypy|deno|dotnet",
+    "cargo|npm|npx|pnpm|yarn|bun|node|pytest|python|uv|go|mvn|gradle|make|just|bash|sh|tox|\
+     jest|vitest|mocha|tsc|mypy|deno|dotnet",
 );
 /// Programs that tasks name, but that are no check by themselves.
 const TOOL: Words = Words(
-    "git|curl|wget|docker|kubectl|helm|terraform|prettier|black|ruff|isort|rustfmt|eslint|biome|pip|poetry",
+    "git|curl|wget|docker|kubectl|helm|terraform|prettier|black|ruff|isort|rustfmt|eslint|\
+     biome|pip|poetry",
 );
 
 /// Whether `text` surely begins a task, and cannot be the rest of a shell command.
@@ -45,8 +47,10 @@ pub fn command_ending(earlier: &str) -> Option<Command> {
     for _ in 0..MOST_WORDS {
         let word = words.next()?;
         if (PROGRAM.has(word) || TOOL.has(word)) && !Words("make|just|go").has(word) {
-            let is_run = words.next().is_some_and(|verb| Words("run|running|runs").has(verb));
-            return Some(Command { is_verbatim: has_flags || is_run });
+            // In "migrate to pnpm" the program is named and not called.
+            let before = words.next().unwrap_or_default();
+            let is_verbatim = has_flags || Words("run|running|runs").has(before);
+            return (before != "to").then_some(Command { is_verbatim });
         }
         if [AFTER_A_FLAG, DETERMINER, FINITE_VERB, LINKING, SUBORDINATOR]
             .iter()

@@ -7,10 +7,11 @@ use super::frame::{
     opens_prompt,
 };
 use super::lexicon::{
-    COURTESY, DETERMINER, FACET, FINITE_VERB, MODE, NOUN_OR_VERB, QUESTION_WORD, ROLE, WISH,
-    WORK_VERB,
+    DETERMINER, FACET, FINITE_VERB, MODE, NOUN_OR_VERB, QUESTION_WORD, ROLE, WISH, WORK_VERB,
 };
-use super::mood::{asks_for_work, is_imperative, is_native_talk, is_statement, is_verb};
+use super::mood::{
+    asks_for_work, is_guessed_verb, is_imperative, is_native_talk, is_statement, is_verb,
+};
 use super::standing::Standing;
 use super::words::Words;
 use super::{brief, chinese, japanese, korean};
@@ -27,7 +28,8 @@ const NO_TASK: Words = Words(
 const OWN_SUBJECT: Words = Words("there|there's|ci|nothing|something");
 /// Determiners that open a question or an adverbial.
 const NO_THING: Words = Words(
-    "any|all over|all day|all night|all the time|the whole night|the whole day|the whole time|every time|each time",
+    "any|all over|all day|all night|all the time|the whole night|the whole day|\
+     the whole time|every time|each time",
 );
 const ANSWER: Words = Words("ok|okay|sure|yes|no|i|i'll|will do|on it|done");
 
@@ -113,14 +115,13 @@ fn may_be_subject(setting: &Setting) -> bool {
     const TENSELESS: Words =
         Words("set|put|cut|let|read|split|shut|reset|reread|upset|spread|cast|broadcast|offset");
     const SIGN_OF_PAST: Words = Words(
-        "yesterday|last week|last night|last month|ago|earlier|already|this morning|he|she|his|her|my|\
-         was|broke",
+        "yesterday|last week|last night|last month|ago|earlier|already|this morning|he|she|his|\
+         her|my|was|broke",
     );
     let task = task(setting);
     let (verb, object) = task.split_once(' ').unwrap_or((task, ""));
     let is_tenseless = TENSELESS.has(verb) && !object.starts_with("me ");
     let is_noun = NOUN_OR_VERB.has(verb) && !DETERMINER.begins(object) && !WISH.begins(object);
-    let is_unknown = !is_verb(verb) && !NOUN_OR_VERB.has(verb) && !COURTESY.begins(task);
     let names_mode =
         MODE.has(verb) && !is_imperative(object) && !Words("over|through|on").begins(object);
     if has_options(setting) || setting.taken.ends_with([',', ':']) {
@@ -128,7 +129,7 @@ fn may_be_subject(setting: &Setting) -> bool {
     } else if is_tenseless && SIGN_OF_PAST.occurs_in(setting.rest) {
         true
     } else if setting.standing == Standing::Proper && setting.taken.is_empty() {
-        (is_tenseless || is_noun || is_unknown) && !goes_on_commanding(setting.rest)
+        (is_tenseless || is_noun || is_guessed_verb(verb)) && !goes_on_commanding(setting.rest)
             || !is_verb(verb) && !means_the_mode(setting)
     } else {
         is_noun && (names_mode || FACET.begins(object) || !means_the_mode(setting))

@@ -119,6 +119,12 @@ pub fn is_verb(word: &str) -> bool {
     is_listed(word) || stem.is_some_and(|stem| is_listed(stem) || NOUN_OR_VERB.has(stem))
 }
 
+/// Whether only an object after `word` suggests that it is a verb.
+pub fn is_guessed_verb(word: &str) -> bool {
+    let is_known = is_verb(word) || NOUN_OR_VERB.has(word) || COURTESY.has(word);
+    may_be_verb(word) && !is_known && !has_verb_ending(word)
+}
+
 /// Verbs are an open class, so any word may be one unless it is inflected or a small word.
 fn may_be_verb(word: &str) -> bool {
     let is_inflected = has_tense(word) || word.ends_with("ing") || word.ends_with("ly");
@@ -147,7 +153,7 @@ pub fn may_open_noun_phrase(clause: &str) -> bool {
     word.starts_with(char::is_alphanumeric)
         && !small_words.iter().any(|class| class.has(word))
         && !is_adjective_or_adverb(word)
-        && !(word.ends_with("ing") && !is_plural_subject && !is_plural_head)
+        && (!word.ends_with("ing") || is_plural_subject || is_plural_head)
         && (!has_tense(word) || word.ends_with('s') && (is_plural_subject || is_plural_head))
 }
 

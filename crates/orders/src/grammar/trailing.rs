@@ -75,7 +75,7 @@ fn follows_task(setting: &Setting) -> bool {
         && Words("todo|to do|tasks|today|할 일|작업|作業|タスク|やること|要做|任务|待办")
             .occurs_in(first_sentence(task));
     let is_expectation = setting.standing != Standing::Proper
-        && setting.earlier.ends_with('\n')
+        && setting.lead.is_empty()
         && Words("should|has to|have to").occurs_in(last_sentence(task));
     !is_letter
         && !is_dictated
