@@ -5,14 +5,14 @@ use super::frame::Slot::{Any, Maybe, Not, One};
 use super::frame::{
     Form, Frame, Setting, closes_clause, is_no_question, means_the_mode, opens_clause,
 };
-use super::lexicon::{COURTESY, MODE};
+use super::lexicon::{COURTESY, MODE, PROJECT_PART};
 use super::mood::{asks_for_work, is_imperative};
 use super::words::Words;
 
 /// Signs that a sentence asks about something or tells of it.
 pub const TALK: Words = Words(
     "什么|什麼|怎么|怎麼|如何|是否|是不是|会不会|多少|多久|哪个|区别|的时候|的话|没反应|没用|不起作用|好用|\
-     靠谱|可以吗|行吗|好吗|合适吗|太慢|太贵",
+     靠谱|可以吗|行吗|好吗|合适吗|合适不|合不合适|好不好|行不行|值不值|要不要|太慢|太贵",
 );
 const VERB: Words = Words(
     "把|将|將|给|为|让|对|修|修复|修復|修改|修好|修正|改|重构|重構|重写|实现|實現|添加|增加|新增|加|补|写|编写|做|\
@@ -24,7 +24,9 @@ const MANNER: Words = Words(
     "来|來|去|反复|一直|持续|不断|并行|同时|批量|自动|逐个|逐一|全部|全面|彻底|尽快|从零|从零开始|从头|重新|一次性|并|再",
 );
 /// What turns a verb into a report or into part of a noun.
-const AFTER_NO_COMMAND: Words = Words("了|过|的|得|不|失败|时|后|完了|坏|啥");
+const AFTER_NO_COMMAND: Words = Words("了|过|的|得|不|没|失败|时|后|完了|坏|啥");
+/// What makes the keyword a subject or an attribute.
+pub const NOT_A_TASK: Words = Words("是|的|和|跟|与|在|会|能|有|说|把|被|已经|一直|好像|真|很|挺");
 const USE: Words = Words(
     "用|使用|启动|啟動|开启|開啟|启用|开|开始|运行|跑|进入|切换到|通过|以|让|调用|跑一下|用一下",
 );
@@ -81,26 +83,29 @@ pub const FRAMES: &[Frame] = &[
 ];
 
 pub fn is_request(sentence: &str) -> bool {
-    let mut clause = sentence;
+    let mut clause = Words("不要停,|别停,|不要停下,").trim_start(sentence);
     for _ in 0..2 {
         clause = MANNER.trim_start(COURTESY.trim_start(clause));
     }
     let has_kana = sentence.contains(|c| ('\u{3040}'..='\u{30ff}').contains(&c));
     let is_done = sentence.ends_with('了') && !Words("请|帮我|直到").occurs_in(sentence);
+    // "让我改" relays what somebody asked of the user.
+    let is_relayed = Words("让我|让他|让她|让大家").begins(clause);
     VERB.strip_start(clause).is_some_and(|object| !AFTER_NO_COMMAND.begins(object))
         && !has_kana
+        && !is_relayed
         && !is_done
-        && !TALK.occurs_in(sentence)
+        && (!TALK.occurs_in(sentence) || Words("并修|并解决|然后修").occurs_in(sentence))
 }
 
 /// A request that lacks no object, so that a keyword after it cannot be one.
 pub fn is_complete_request(clause: &str) -> bool {
     const WANTS_OBJECT: Words =
-        Words("的|成|为|给|到|用|叫|和|与|跟|是|于|下|个|除|掉|加|持|问|系|知");
+        Words("的|成|为|给|到|用|叫|做|作|和|与|跟|是|于|下|个|除|掉|加|持|问|系|知");
     is_request(clause)
         && clause.chars().count() > 5
         && !WANTS_OBJECT.ends(clause)
-        && !VERB.ends(clause)
+        && (!VERB.ends(clause) || PROJECT_PART.ends(clause) || clause.starts_with('把'))
 }
 
 /// Whether `text`, set after a bare keyword, is a task for it.
@@ -121,7 +126,10 @@ fn leads_to_request(setting: &Setting) -> bool {
     if is_wordless(setting.rest) {
         return is_wordless(setting.later) || asks_for_work(setting.later);
     }
-    is_request(setting.rest) || is_imperative(setting.rest)
+    // After "please", a closing 了 asks for completion and does not report it.
+    let is_asked = Words("请|麻烦|帮我").occurs_in(setting.lead);
+    let rest = if is_asked { setting.rest.trim_end_matches('了') } else { setting.rest };
+    is_request(rest) || is_imperative(setting.rest)
 }
 
 fn ends_command(setting: &Setting) -> bool {

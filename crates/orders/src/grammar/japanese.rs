@@ -11,7 +11,7 @@ use super::words::Words;
 
 /// Signs that a sentence asks about something or tells of it.
 pub const TALK: Words = Words(
-    "教えて|見せて|要約して|説明して|とは|って何|違い|について|どうやって|どんな|方法|使い方|という|と言|と打|と入力|比較して|\
+    "教えて|見せて|要約して|説明して|とは何|とはなん|とはど|って何|違い|について|どうやって|どんな|方法|使い方|という|と言|と打|と入力|比較して|\
      効かない|んだけど|のですが|んですが|たら止|のに",
 );
 const POLITENESS: Words = Words(
@@ -39,6 +39,12 @@ const NOT_AS_MEANS: Words = Words(
      直した|やった|やらない|作った|実行した|実行中|動かした|書いた|生成した|\
      生成された|起きた|発生した|エラーが出|検索",
 );
+/// What ties the keyword into a phrase.
+pub const NOT_A_TASK: Words = Words(
+    "は|が|の|を|に|と|も|で|って|から|さん|くん|君|氏|様|なし|無し|抜き|以外|関連|機能|ローレン",
+);
+/// What makes the keyword a name or a value.
+const NAMING: Words = Words("の|名は|名を|名前は|名前を|者は|者を|値は|値を|タイトルは");
 const LAUNCH: Words = Words("開始|起動|実行|スタート|回して|使って|始めて|お願い|お願いします");
 
 pub const FRAMES: &[Frame] = &[
@@ -59,9 +65,9 @@ pub const FRAMES: &[Frame] = &[
     // ラルフで直して
     Frame {
         form: Form::Means,
-        before: &[Not(Words("の"))],
+        before: &[Not(NAMING)],
         after: &[Maybe(MODE), One(BY_MEANS_OF), Not(NOT_AS_MEANS)],
-        when: &[is_no_question, means_the_mode, leads_to_request],
+        when: &[is_no_question, means_the_mode, leads_to_request, is_no_agent],
     },
     // ラルフを起動して
     Frame {
@@ -81,15 +87,18 @@ pub fn is_request(sentence: &str) -> bool {
 
 /// Whether `text`, set after a bare keyword, is a task for it.
 pub fn is_task(text: &str) -> bool {
-    const NOT_A_TASK: Words = Words(
-        "は|が|の|を|に|と|も|で|って|から|さん|くん|君|氏|様|なし|無し|抜き|以外|関連|機能|ローレン",
-    );
     !NOT_A_TASK.begins(text) && is_request(first_sentence(text))
 }
 
 fn leads_to_request(setting: &Setting) -> bool {
     is_request(setting.rest) && !Words("ないで").ends(POLITENESS.trim_end(setting.rest))
         || setting.rest.is_empty() && asks_for_work(setting.earlier)
+}
+
+/// In "ralphで変更されたファイル" the phrase tells what changed the files.
+fn is_no_agent(setting: &Setting) -> bool {
+    let after_stem = setting.rest.trim_start_matches(|c| ('一'..='鿿').contains(&c));
+    !Words("された|されて|られた|われた|かれた").begins(after_stem)
 }
 
 /// The verb is complete, or joined to a further request: "止めて状況をまとめて".

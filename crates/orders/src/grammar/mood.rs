@@ -2,8 +2,8 @@
 
 use super::clause::{first_clause, first_sentence, outer_clauses};
 use super::lexicon::{
-    COURTESY, DETERMINER, FINITE_VERB, LINKING, NOUN_OR_VERB, OTHER_VERB, QUESTION_WORD,
-    SUBORDINATOR, WISH, WORK_VERB,
+    COURTESY, DETERMINER, FINITE_VERB, LINKING, NOUN_OR_VERB, OTHER_VERB, PROJECT_PART,
+    QUESTION_WORD, SUBORDINATOR, WISH, WORK_VERB,
 };
 use super::words::Words;
 use super::{chinese, japanese, korean};
@@ -26,8 +26,13 @@ const PAST_TIME: Words = Words("last|yesterday|today|overnight|again|earlier|sin
 const NOT_A_VERB: Words = Words(
     "after|before|during|over|under|through|across|since|against|behind|versus|per|here|there|\
      again|still|never|always|often|once|only|even|off|out|up|down|then|now|thank|love|hate|mode|\
-     saw|met|knew|thought|built|bought|brought|caught|spent|lost|won|came|became|began|did|drew|\
-     drove|flew|forgot|held|hit|meant|paid|quit|sold|spoke|stole|taught|undid|woke|blew|chose|fell",
+     just|also|already|almost|sometimes|somehow|maybe|so|very|way|kinda|itself|himself|ever|really",
+);
+const IRREGULAR_PAST: Words = Words(
+    "saw|met|knew|thought|built|bought|brought|caught|spent|lost|won|came|became|began|did|drew|\
+     drove|flew|forgot|held|hit|meant|paid|quit|sold|spoke|stole|taught|woke|blew|chose|fell|wrote|\
+     ran|made|sent|took|rode|froze|hid|led|fed|lent|laid|shot|tore|swept|spun|stuck|struck|dug|sank|\
+     heard|felt|stood|grew|burnt|dealt|fought|sat|bit|beat|hurt|cost|shook|wore|learnt",
 );
 
 /// Whether `text` opens with a command, in any language.
@@ -58,7 +63,9 @@ pub fn is_imperative(text: &str) -> bool {
     let is_constraint = Words("don't|dont|do not").strip_start(clause).is_some_and(|forbidden| {
         forbidden.split(' ').nth(2).is_some_and(|object| DETERMINER.has(object))
     });
-    if is_constraint || PERSISTENCE.begins(clause) {
+    let is_persistent =
+        Words("don't|dont|do not").begins(clause) && Words("until|till").occurs_in(clause);
+    if is_constraint || is_persistent || PERSISTENCE.begins(clause) {
         return true;
     }
     if FINITE_VERB.begins(object) && !is_attribute(object) || Words("you|i|we").begins(object) {
@@ -112,10 +119,15 @@ pub fn is_verb(word: &str) -> bool {
     is_listed(word) || stem.is_some_and(|stem| is_listed(stem) || NOUN_OR_VERB.has(stem))
 }
 
+/// Whether only an object after `word` suggests that it is a verb.
+pub fn is_guessed_verb(word: &str) -> bool {
+    let is_known = is_verb(word) || NOUN_OR_VERB.has(word) || COURTESY.has(word);
+    may_be_verb(word) && !is_known && !has_verb_ending(word)
+}
+
 /// Verbs are an open class, so any word may be one unless it is inflected or a small word.
 fn may_be_verb(word: &str) -> bool {
-    let is_inflected = ["ed", "ing", "ly"].iter().any(|ending| word.ends_with(ending))
-        || word.ends_with('s') && !word.ends_with("ss");
+    let is_inflected = has_tense(word) || word.ends_with("ing") || word.ends_with("ly");
     let small_words = [FINITE_VERB, DETERMINER, LINKING, SUBORDINATOR, QUESTION_WORD, NOT_A_VERB];
     word.len() > 2
         && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
@@ -123,6 +135,37 @@ fn may_be_verb(word: &str) -> bool {
         && !small_words.iter().any(|class| class.has(word))
 }
 
+/// Whether `word` is, or looks like, a verb that has a subject.
+fn has_tense(word: &str) -> bool {
+    let stem = ["re", "over", "un", "under", "mis"].iter().filter_map(|it| word.strip_prefix(it));
+    word.ends_with("ed")
+        || word.ends_with('s') && !word.ends_with("ss")
+        || stem.chain([word]).any(|stem| IRREGULAR_PAST.has(stem))
+}
+
+/// Whether `clause` may open with a noun or its attribute, and so is no predicate of what precedes.
+pub fn may_open_noun_phrase(clause: &str) -> bool {
+    let (word, rest) = clause.split_once(' ').unwrap_or((clause, ""));
+    let is_plural_subject =
+        PROJECT_PART.has(word) || Words("must|should|need to|have to").begins(rest);
+    let is_plural_head = !is_verb(word.trim_end_matches('s')) && Words("for|across").begins(rest);
+    let small_words = [FINITE_VERB, LINKING, SUBORDINATOR, NOT_A_VERB];
+    word.starts_with(char::is_alphanumeric)
+        && !small_words.iter().any(|class| class.has(word))
+        && !is_adjective_or_adverb(word)
+        && (!word.ends_with("ing") || is_plural_subject || is_plural_head)
+        && (!has_tense(word) || word.ends_with('s') && (is_plural_subject || is_plural_head))
+}
+
+fn is_adjective_or_adverb(word: &str) -> bool {
+    const VERDICT: Words = Words(
+        "broken|slow|slower|fast|faster|good|bad|better|worse|best|great|fine|ok|safe|unsafe|dead|\
+         down|flaky|buggy|overkill|expensive|cheap|cheaper|ready|active|idle|frozen|gone|done",
+    );
+    VERDICT.has(word)
+        || ["ly", "able", "ible", "less", "ful", "ous"].iter().any(|it| word.ends_with(it))
+}
+
 fn has_verb_ending(word: &str) -> bool {
-    word.len() > 5 && ["ize", "ise", "ify"].iter().any(|ending| word.ends_with(ending))
+    word.len() > 5 && ["ize", "ise", "fy"].iter().any(|ending| word.ends_with(ending))
 }

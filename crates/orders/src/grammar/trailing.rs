@@ -1,14 +1,17 @@
 //! A keyword after the task, in any language. It must not be the task's last word, nor a signature.
 
-use super::clause::{PAUSE, is_wordless, last_clause, last_sentence};
+use super::clause::{PAUSE, first_sentence, is_wordless, last_clause, last_sentence};
 use super::frame::Slot::{Maybe, One};
 use super::frame::{Form, Frame, Setting, ends_in_question_mark, means_the_mode};
-use super::lexicon::{COURTESY, DETERMINER, LINKING, MODE, SUBORDINATOR, TEXT_WORK};
+use super::lexicon::{
+    COURTESY, DETERMINER, FINITE_VERB, LINKING, MODE, NOUN_OR_VERB, SUBORDINATOR, TEXT_WORK,
+};
 use super::mood::{asks_for_work, is_imperative, is_verb};
+use super::standing::Standing;
 use super::voice::GREETING;
 use super::words::Words;
 use super::{chinese, japanese, korean};
-use crate::sketch::{FLAG, PASTE, QUOTE};
+use crate::sketch::{BULLET, FLAG, PASTE, QUOTE};
 
 const PLEASE: Words = Words("please|pls|it");
 const FAREWELL: Words = Words(
@@ -22,6 +25,12 @@ const COMPLETING: Words = Words(
      service|server|backend|frontend|layer|code|build|pipeline|ci|bug|leak|file|folder|directory|\
      page|flow|schema|database|parser|coverage|typescript|rust|python|async|json|parallel|branch|\
      endpoint|component|migration|system|logic|handling|validation",
+);
+/// The rarer words that, like a preposition, need a noun after them.
+const RELATION: Words = Words(
+    "above|below|under|over|before|after|against|beside|besides|except|inside|outside|within|near|\
+     around|between|behind|beyond|despite|per|since|through|toward|towards|unlike|versus|alongside|\
+     across|onto|upon|off|plus|minus|nor|never|neither|only|just|even|namely|either",
 );
 /// Words that announce a name or a value.
 const NAMING: Words = Words(
@@ -61,13 +70,31 @@ fn follows_task(setting: &Setting) -> bool {
         || FAREWELL.ends(task)
         || FAREWELL.begins(last_sentence(task));
     let is_dictated = TEXT_WORK.begins(COURTESY.trim_start(task)) && task.contains(':');
-    !is_letter && !is_dictated && !task.ends_with(':') && asks_for_work(task)
+    let is_to_do_list = task.lines().rev().take(2).all(|line| line.starts_with(BULLET))
+        && setting.earlier.ends_with("\n\n")
+        && Words("todo|to do|tasks|today|할 일|작업|作業|タスク|やること|要做|任务|待办")
+            .occurs_in(first_sentence(task));
+    let is_expectation = setting.standing != Standing::Proper
+        && setting.lead.is_empty()
+        && Words("should|has to|have to").occurs_in(last_sentence(task));
+    !is_letter
+        && !is_dictated
+        && !task.ends_with(':')
+        && (asks_for_work(task) || is_to_do_list || is_expectation)
+}
+
+/// The keyword is the last of several one-word lines.
+fn ends_column(setting: &Setting) -> bool {
+    let is_entry = |line: &str| {
+        !line.is_empty() && line.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    };
+    setting.earlier.ends_with('\n') && setting.earlier.lines().next_back().is_some_and(is_entry)
 }
 
 /// The keyword is a sentence of its own, or follows a comma that is not a list's.
 fn stands_apart(setting: &Setting) -> bool {
     if setting.lead.trim_matches([' ', FLAG]).is_empty() {
-        return !setting.earlier.trim_end().ends_with(',');
+        return !setting.earlier.trim_end().ends_with(',') && !ends_column(setting);
     }
     PAUSE.strip_end(setting.lead).is_some_and(|task| {
         let clause = last_clause(COURTESY.trim_end(task).trim_end_matches(','));
@@ -94,6 +121,7 @@ fn ends_complete_task(setting: &Setting) -> bool {
         || last.contains(|c: char| c.is_ascii_digit());
     let is_destination = before_last == "to" && Words("migrate|port|convert|upgrade").begins(task);
     let is_complete = is_plural
+        || setting.standing == Standing::Coined && ends_in_own_object(task)
         || is_destination
         || Words("every|each").has(before_last)
         || is_literal
@@ -102,6 +130,24 @@ fn ends_complete_task(setting: &Setting) -> bool {
     setting.earlier.ends_with([' ', FLAG])
         && !NAMING.occurs_in(task)
         && (has_object || is_native(task))
+}
+
+/// A made-up word is nobody's name, so a long command is complete unless its end asks for a noun.
+fn ends_in_own_object(task: &str) -> bool {
+    const TALK_OF_MODES: Words = Words("use|using|mode|command|about|than|like|means|says|is");
+    let words: Vec<_> = task.rsplit(' ').collect();
+    let [last, before_last, _, _, _, _, ..] = words[..] else { return false };
+    let is_verb_form = is_verb(last.trim_end_matches('s'))
+        || NOUN_OR_VERB.has(last)
+        || last.ends_with("ing")
+        || last.ends_with("ed");
+    let is_small_word =
+        [LINKING, RELATION, DETERMINER, FINITE_VERB].iter().any(|class| class.has(last));
+    let may_be_attribute = DETERMINER.has(before_last) || Words("to|on|for").has(before_last);
+    let has_subclause = words.iter().any(|word| *word != "to" && SUBORDINATOR.has(word));
+    is_imperative(task)
+        && !TALK_OF_MODES.occurs_in(task)
+        && !(is_verb_form || is_small_word || may_be_attribute || has_subclause)
 }
 
 fn is_native(task: &str) -> bool {
