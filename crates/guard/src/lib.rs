@@ -50,6 +50,7 @@ impl Surroundings<'_> {
         let in_home = HOME_VARIABLES.map(|(name, path)| (name, self.home.map(|it| it.join(path))));
         let known = [
             ("HOME", self.home),
+            ("SHELL", Some(Path::new("/bin/sh"))),
             ("TENTER_HOME", self.protected.first().map(PathBuf::as_path)),
             ("CLAUDE_PROJECT_DIR", Some(self.project_root)),
         ];

@@ -78,11 +78,13 @@ pub fn proves(line: &str, cwd: &Path, check: &str, root: &Path) -> Result<(), Sh
     run.success?;
     require(run.invocation.covers(&check), Shortfall::Filtered)?;
     require(is_same_folder(run.command, root), Shortfall::Elsewhere)?;
-    let (earlier, later) = (&commands[..run.position], &commands[run.position + 1..]);
-    let concurrent = earlier.iter().enumerate().filter(|(position, command)| {
-        command.status == Status::Background || run.command.upstream.contains(position)
-    });
-    let mut others = concurrent.map(|(_, command)| command).chain(later);
+    let may_end_later = |&(position, command): &(usize, &Command)| {
+        !is_launched(commands, position)
+            && (position > run.position
+                || command.status == Status::Background
+                || run.command.upstream.contains(&position))
+    };
+    let mut others = commands.iter().enumerate().filter(may_end_later).map(|(_, other)| other);
     require(others.all(|other| only_reads(other, root) || inspects(other)), Shortfall::Superseded)
 }
 
@@ -108,7 +110,7 @@ fn runs(commands: &[Command]) -> impl Iterator<Item = Run<'_>> {
         if let Some(previous) = commands[..position].last() {
             spoiled = spoiled.or_else(|| spoils_later(previous, command));
         }
-        let invocation = Invocation::of(command)?;
+        let invocation = Invocation::of(command).filter(|_| !is_launched(commands, position))?;
         let success = match command.status {
             Status::Piped => Err(Shortfall::Piped),
             Status::Ignored => Err(Shortfall::Masked),
@@ -122,14 +124,19 @@ fn runs(commands: &[Command]) -> impl Iterator<Item = Run<'_>> {
     })
 }
 
+/// Whether the command at `position` only repeats the runner of the launcher before it.
+fn is_launched(commands: &[Command], position: usize) -> bool {
+    let previous = commands[..position].last();
+    previous.is_some_and(|it| it.kind == Kind::Wrapper && Invocation::of(it).is_some())
+}
+
 fn is_plain(command: &Command) -> bool {
     command.assignments.iter().all(|(name, value)| is_harmless_variable(name, value))
 }
 
 /// Whether `command` is another runner, which leaves the sources as they are.
 fn inspects(command: &Command) -> bool {
-    command.kind == Kind::Program
-        && command.redirects.iter().filter_map(|it| it.written()).all(|it| it.text == "/dev/null")
+    command.redirects.iter().filter_map(|it| it.written()).all(|it| it.text == "/dev/null")
         && Invocation::of(command).is_some_and(|it| {
             it.purpose != Purpose::Build && it.coverage <= Coverage::Partial && !it.may_be_impostor
         })

@@ -52,6 +52,10 @@ impl Walker<'_> {
             }
             "popd" => return self.change_folder(self.variable("OLDPWD").as_ref()),
             "unset" => operands().map(|name| (name.text.clone(), Word::default())).collect(),
+            "read" if operands().count() == 1 => {
+                let line = input.with_text(input.text.lines().next().unwrap_or_default());
+                operands().map(|name| (name.text.clone(), line.clone())).collect()
+            }
             "read" | "mapfile" => {
                 operands().map(|name| (name.text.clone(), input.with_text(UNKNOWN))).collect()
             }

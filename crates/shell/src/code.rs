@@ -26,6 +26,7 @@ struct Interpreter {
 const INTERPRETERS: &[Interpreter] = &[
     Interpreter { names: "python pypy", inline: "-c -m", valued: "-c -m -W -X" },
     Interpreter { names: "perl ruby lua", inline: "-e -E", valued: "-e -E -I -M -r" },
+    Interpreter { names: "deno bun", inline: "-e --eval", valued: "-e -c --eval --config" },
     Interpreter { names: "php", inline: "-r", valued: "-r -d" },
     Interpreter { names: "source .", inline: "", valued: "" },
     Interpreter { names: "pwsh powershell", inline: "-c", valued: "-c" },
@@ -51,6 +52,7 @@ impl Command {
                 let flags = Arguments::parse(arguments, "-c --command -s");
                 text(flags.values("-c --command").next()).or(Some(Code::Input))
             }
+            "git" => self.run_in_submodules().map(Code::Text),
             "sudo" if Arguments::parse(arguments, "-u").has("-s -i") => Some(Code::Input),
             _ if listed(SHELLS, program) => match self.shell_arguments() {
                 (flags, _) if flags.has("-n --help --version") => None,
@@ -63,10 +65,23 @@ impl Command {
                     program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
                 let name = if unversioned.is_empty() { program } else { unversioned };
                 let interpreter = INTERPRETERS.iter().find(|it| listed(it.names, name))?;
+                let arguments = match arguments {
+                    [first, rest @ ..] if first.text == "run" && listed("deno bun", name) => rest,
+                    all => all,
+                };
                 let (flags, operands) = Arguments::parse_leading(arguments, interpreter.valued);
                 text(flags.values(interpreter.inline).next()).or(Some(script_or_input(operands)))
             }
         }
+    }
+
+    fn run_in_submodules(&self) -> Option<Word> {
+        let mut rest = &self.arguments[..];
+        for subcommand in ["submodule", "foreach"] {
+            rest = Arguments::parse_leading(rest, "-C -c").1;
+            rest.split_off_first().filter(|word| word.text == subcommand)?;
+        }
+        Some(Word::join(Arguments::parse_leading(rest, "").1))
     }
 
     fn shell_arguments(&self) -> (Arguments<'_>, &[Word]) {
@@ -76,7 +91,7 @@ impl Command {
     /// The Bash code that it runs and the parameters for that, if any of the code is known.
     pub(crate) fn shell_text(&self, input: &Word) -> Option<(String, Vec<Word>)> {
         let is_shell = listed(SHELLS, self.program());
-        if !is_shell && !listed("eval trap watch su script sudo source .", self.program()) {
+        if !is_shell && !listed("eval trap watch su script sudo git source .", self.program()) {
             return None;
         }
         let (text, parameters) = match self.code()? {

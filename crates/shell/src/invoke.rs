@@ -196,6 +196,8 @@ impl Walker<'_> {
         let mut place = Place { input: input.as_ref().unwrap_or(place.input), ..place };
         if listed("trap watch script", shell.program()) {
             place = place.in_branch();
+        } else if shell.program() == "git" {
+            (place, self.scope.folder) = (place.in_branch(), None);
         } else if outer_scope.is_some() {
             self.scope.parameters = parameters.into();
             (self.scope.exits_on_error, self.scope.pipes_fail) = (false, false);

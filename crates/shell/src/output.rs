@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::walk::Walker;
-use crate::{Arguments, Command, UNKNOWN, Word, escapes};
+use crate::{Arguments, Command, UNKNOWN, Word, escapes, listed};
 
 impl Walker<'_> {
     /// What the commands from position `first` on would print, given `input`.
@@ -42,6 +42,9 @@ impl Walker<'_> {
             "find" => Some(Word::join(&command.found())),
             "ls" if operands().is_empty() => Some(everything()),
             "git" if command.words().eq(["git", "ls-files"]) => Some(everything()),
+            "git" if command.words().any(|word| listed("ls-files --name-only", word)) => {
+                Some(everything().with_text(format!("**/{UNKNOWN}")))
+            }
             "git" => {
                 let folder = command.folder.as_deref()?;
                 let top = self.start.work_tree.filter(|top| folder.starts_with(top))?;

@@ -6,6 +6,8 @@ const MOST_FIELDS: usize = 500_000;
 
 struct Wrapper {
     names: &'static str,
+    /// The subcommands with which it is a wrapper, if it has others.
+    subcommands: &'static str,
     /// Flags that take a value.
     valued: &'static str,
     /// Flags with which it runs nothing.
@@ -20,12 +22,17 @@ struct Wrapper {
 
 const PLAIN: Wrapper = Wrapper {
     names: "",
+    subcommands: "",
     valued: "",
     inert: "",
     folder: "",
     operands: 0,
     status: Status::Succeeded,
 };
+
+/// Finds the command in a project's environment, or downloads it, so its success shows nothing
+/// about the installed program of that name.
+const LAUNCHER: Wrapper = Wrapper { status: Status::Ignored, ..PLAIN };
 
 const WRAPPERS: &[Wrapper] = &[
     Wrapper { names: "nohup builtin busybox unbuffer chronic caffeinate", ..PLAIN },
@@ -57,6 +64,31 @@ const WRAPPERS: &[Wrapper] = &[
         status: Status::Ignored,
         ..PLAIN
     },
+    Wrapper {
+        names: "parallel",
+        valued: "-a -d -I -j -L -n -N -P --jobs --colsep --delimiter --halt --joblog --timeout",
+        inert: "--dry-run -S --sshlogin",
+        status: Status::Ignored,
+        ..PLAIN
+    },
+    Wrapper { names: "runuser", valued: "-u -g --user --group", ..PLAIN },
+    Wrapper { names: "npx bunx pnpx uvx", valued: "-p --package --from --with", ..LAUNCHER },
+    Wrapper {
+        names: "npm pnpm yarn bun bundle",
+        subcommands: "exec x dlx",
+        valued: "-C -p --dir --filter --package --workspace",
+        folder: "-C --dir",
+        ..LAUNCHER
+    },
+    Wrapper {
+        names: "uv poetry pipenv pdm hatch pixi conda mamba micromamba",
+        subcommands: "run",
+        valued: "-e -n -p --directory --env-file --extra --group --name --package --project \
+            --python --with",
+        folder: "--directory",
+        ..LAUNCHER
+    },
+    Wrapper { names: "rustup direnv", subcommands: "run exec", operands: 1, ..LAUNCHER },
 ];
 
 /// What a wrapper runs: each template, once for each item, with the item in place of the marker.
@@ -69,6 +101,32 @@ pub(crate) struct Wrapped {
 }
 
 impl Wrapped {
+    fn once(blank: Command, words: Vec<Word>) -> Self {
+        Self { blank, templates: vec![words], items: vec![Word::unknown()], marker: None }
+    }
+
+    fn for_each(blank: Command, template: Vec<Word>, marker: &str, items: Vec<Word>) -> Self {
+        Self { blank, templates: vec![template], items, marker: Some(marker.to_owned()) }
+    }
+
+    /// `words` are a command, a quoted script or nothing, then perhaps `:::` and the items.
+    fn by_parallel(blank: Command, words: &[Word], marker: &str, input: &Word) -> Self {
+        let mut parts = words.split(|word| word.text == ":::");
+        let mut template = parts.next().unwrap_or_default().to_vec();
+        let mut items: Vec<_> = parts.flatten().cloned().collect();
+        if items.is_empty() {
+            items.extend(fields(input));
+        }
+        let is_script = template.first().is_none_or(|name| name.text.contains(' '));
+        if !template.iter().any(|word| word.text.contains(marker) || word.text.contains('{')) {
+            template.push(Word::literal(marker));
+        }
+        if is_script {
+            template = vec![Word::literal("sh"), Word::literal("-c"), Word::join(&template)];
+        }
+        Self::for_each(blank, template, marker, items)
+    }
+
     pub fn markers_in(&self, word: &Word) -> usize {
         self.marker.as_ref().map_or(0, |marker| word.text.matches(marker).count())
     }
@@ -89,12 +147,19 @@ impl Command {
         let is_optional = self.name.starts_unset && self.name.text.chars().eq([UNKNOWN]);
         let known = WRAPPERS.iter().find(|wrapper| listed(wrapper.names, self.program()));
         let wrapper = known.or(is_optional.then_some(&PLAIN))?;
-        let (flags, rest) = Arguments::parse_leading(&self.arguments, wrapper.valued);
+        let (flags, mut rest) = Arguments::parse_leading(&self.arguments, wrapper.valued);
+        let mut later_flags = Arguments::default();
+        if !wrapper.subcommands.is_empty() {
+            rest.split_off_first().filter(|it| listed(wrapper.subcommands, &it.text))?;
+            (later_flags, rest) = Arguments::parse_leading(rest, wrapper.valued);
+        }
         if flags.has(wrapper.inert) {
             return None;
         }
         let mut inner = self.child(wrapper.status);
-        if let Some(folder) = flags.values(wrapper.folder).last() {
+        if let Some(folder) =
+            flags.values(wrapper.folder).chain(later_flags.values(wrapper.folder)).last()
+        {
             inner.folder = self.path(folder);
         }
         let split = flags.values("-S").flat_map(fields);
@@ -110,17 +175,15 @@ impl Command {
         if words.first()?.text == "-c" {
             words.insert(0, Word::literal("sh"));
         }
-        let (mut items, mut marker) = (vec![Word::unknown()], None);
-        if self.program() == "xargs" {
-            let named = flags.values("-I").last().map(|marker| marker.text.clone());
-            marker = named.or_else(|| flags.has("-i --replace").then(|| "{}".to_owned()));
-            if marker.is_some() {
-                items = fields(input).collect();
-            } else {
-                words.extend(fields(input));
+        let marker = flags.values("-I").last().map(|marker| marker.text.as_str());
+        Some(match self.program() {
+            "parallel" => Wrapped::by_parallel(inner, &words, marker.unwrap_or("{}"), input),
+            "xargs" if marker.is_some() || flags.has("-i --replace") => {
+                Wrapped::for_each(inner, words, marker.unwrap_or("{}"), fields(input).collect())
             }
-        }
-        Some(Wrapped { blank: inner, templates: vec![words], items, marker })
+            "xargs" => Wrapped::once(inner, words.into_iter().chain(fields(input)).collect()),
+            _ => Wrapped::once(inner, words),
+        })
     }
 
     /// A command yet without words that this one starts.
