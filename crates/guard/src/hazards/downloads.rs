@@ -28,7 +28,9 @@ impl Downloads {
         changes: &[Change],
     ) -> Option<Objection> {
         let is_download = listed(DOWNLOADERS, command.program());
-        if is_download || listed(DECODERS, command.program()) {
+        let prints_download = command.program() == "cat"
+            && command.arguments.iter().any(|file| self.is_saved(file, command));
+        if is_download || prints_download || listed(DECODERS, command.program()) {
             self.positions.insert(position);
         }
         if is_download {
@@ -50,7 +52,7 @@ impl Downloads {
     }
 
     fn is_run_by(&self, command: &Command) -> bool {
-        let is_saved = |file: &Word| command.path(file).is_some_and(|it| self.files.contains(&it));
+        let is_saved = |file: &Word| self.is_saved(file, command);
         match command.code() {
             Some(Code::Input) => self.includes(&command.upstream),
             Some(Code::Text(code)) => self.fills(&code),
@@ -60,6 +62,10 @@ impl Downloads {
                 self.fills(&command.name) || (is_script && is_saved(&command.name))
             }
         }
+    }
+
+    fn is_saved(&self, file: &Word, command: &Command) -> bool {
+        command.path(file).is_some_and(|path| self.files.contains(&path))
     }
 
     /// Whether `word` is a download, rather than text that only quotes one.

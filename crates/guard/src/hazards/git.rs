@@ -2,22 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use tenter_shell::{Arguments, Command, Word, listed};
+use tenter_shell::{Arguments, Command, Status, Word, listed};
 
-use super::work::Work;
+use super::work::{Stash, Work};
 use super::{Objection, history, places};
 use crate::Files;
 
 const GLOBAL_VALUED: &str = "-C -c --git-dir --work-tree --namespace --config-env";
 
 /// Subcommands, and their flags that take a value.
-const VALUED: [(&str, &str); 5] = [
+const VALUED: [(&str, &str); 6] = [
     ("checkout", "-b -B --orphan"),
     ("switch", "-c -C --create --force-create --orphan"),
     ("restore", "-s --source"),
     ("clean", "-e --exclude"),
+    ("stash", "-m --message"),
     ("push", "-o --push-option --repo"),
 ];
+
+/// Flags with which `git stash` leaves some changes in place.
+const PARTIAL_STASH: &str = "-k --keep-index -p --patch -S --staged --pathspec-from-file";
 
 /// One call of git, past its global options.
 pub(super) struct Call<'a> {
@@ -41,15 +45,22 @@ pub(super) fn object(command: &Command, work: &mut Work) -> Option<Objection> {
         return None;
     }
     let objection = history::object(&call, work).or_else(|| call.discarded_work(work));
-    call.remember(work);
+    call.remember(command.status, work);
     objection
 }
 
 impl Call<'_> {
-    fn remember(&self, work: &mut Work) {
+    fn remember(&self, status: Status, work: &mut Work) {
         let arguments = &self.arguments;
         match (self.subcommand, arguments.operand(0)) {
             ("clone", _) | ("worktree", "add") => work.makes_work_tree = true,
+            ("stash", "pop" | "apply" | "branch") => work.stash = Stash::Applied,
+            // A stash can fail, so it counts only if its failure ends the line.
+            ("stash", "" | "push" | "save") if status == Status::Succeeded => {
+                if let Some((files, folder)) = self.stashed().zip(self.folder.clone()) {
+                    work.stash = Stash::Holds(files, folder);
+                }
+            }
             ("checkout" | "switch", _) if arguments.separator.is_none() => {
                 let created = arguments.values("-b -B -c -C --create --force-create").next();
                 let named = arguments.operands.first().filter(|it| !looks_like_path(it, None));
@@ -58,6 +69,21 @@ impl Call<'_> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// The files that this `git stash` takes, unless it takes only some of them.
+    fn stashed(&self) -> Option<Files> {
+        let arguments = &self.arguments;
+        let names_paths = arguments.operands.len() > 1 && arguments.operand(0) != "save";
+        if names_paths || arguments.has(PARTIAL_STASH) {
+            None
+        } else if arguments.has("-a --all") {
+            Some(Files::ChangedNewOrIgnored)
+        } else if arguments.has("-u --include-untracked") {
+            Some(Files::ChangedOrNew)
+        } else {
+            Some(Files::Changed)
         }
     }
 
@@ -71,6 +97,11 @@ impl Call<'_> {
                     "This deletes stashed work for good. `git stash branch NAME` keeps it.",
                 ));
             }
+            ("reset" | "checkout" | "switch" | "restore", _)
+                if work.has_stashed(folder, Files::Changed) =>
+            {
+                None
+            }
             ("reset", _) if arguments.has("--hard") => everything(work),
             ("read-tree", _) if arguments.has("--reset") && arguments.has("-u") => everything(work),
             ("checkout" | "switch" | "checkout-index", _) | ("submodule", "deinit")
@@ -80,11 +111,7 @@ impl Call<'_> {
             }
             ("checkout", _) => self.lost_by_checkout(work),
             ("restore", _) if !arguments.has("-S --staged") || arguments.has("-W --worktree") => {
-                self.lost_by_restoring(
-                    arguments.values("-s --source").next(),
-                    &arguments.operands,
-                    work,
-                )
+                self.lost_by_restoring(&arguments.operands, work)
             }
             ("clean", _) if is_forced && !arguments.has("-n --dry-run -i --interactive") => {
                 self.lost_by_clean(work)
@@ -117,24 +144,15 @@ impl Call<'_> {
             ),
             (None, []) => 0,
         };
-        let (source, paths) = arguments.operands.split_at(revisions);
-        self.lost_by_restoring(source.first().copied(), paths, work)
+        self.lost_by_restoring(arguments.operands.get(revisions..)?, work)
     }
 
-    /// Restoring files from the index or `HEAD` has no purpose but to discard, so any uncommitted
-    /// work counts. Taking them from another commit is routine unless they have changes.
-    fn lost_by_restoring(
-        &self,
-        source: Option<&Word>,
-        paths: &[&Word],
-        work: &mut Work,
-    ) -> Option<String> {
+    /// Any uncommitted work counts, unless the paths exist and so can be asked about.
+    fn lost_by_restoring(&self, paths: &[&Word], work: &mut Work) -> Option<String> {
         let folder = self.folder.as_deref();
         if paths.is_empty() || self.arguments.has("-p --patch") {
             None
-        } else if source.is_some_and(|it| it.text != "HEAD")
-            && paths.iter().all(|it| exists(it, folder))
-        {
+        } else if paths.iter().all(|it| exists(it, folder)) {
             work.at_stake(folder, &texts(paths), Files::ChangedOrNew)
         } else {
             work.at_stake(folder, &[], Files::ChangedOrNew)
@@ -148,7 +166,8 @@ impl Call<'_> {
         }
         let takes_ignored = self.arguments.has("-x -X");
         let files = if takes_ignored { Files::ChangedNewOrIgnored } else { Files::ChangedOrNew };
-        work.at_stake(self.folder.as_deref(), &[], files)
+        let folder = self.folder.as_deref();
+        if work.has_stashed(folder, files) { None } else { work.at_stake(folder, &[], files) }
     }
 }
 

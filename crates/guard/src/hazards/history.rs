@@ -25,6 +25,13 @@ pub(super) fn object(call: &Call, work: &mut Work) -> Option<Objection> {
         ("update-ref", _) if arguments.has("-d") && names_default_branch(work) => {
             DELETES_DEFAULT_BRANCH
         }
+        ("branch" | "checkout" | "switch", _) if moves_default_branch(call, work) => {
+            "This moves the default branch away from any unpushed commits. \
+             Keep them on another branch first."
+        }
+        ("update-ref", "refs/stash") | ("reflog", "delete" | "drop") if names_stash(call) => {
+            "This deletes stashed work for good. `git stash branch NAME` keeps it."
+        }
         ("filter-branch" | "filter-repo", _) if !arguments.has("--analyze --dry-run") => {
             "This rewrites the repository's whole history. Try it in a fresh clone."
         }
@@ -35,6 +42,25 @@ pub(super) fn object(call: &Call, work: &mut Work) -> Option<Objection> {
         _ => return None,
     };
     Some(Objection::ask(reason))
+}
+
+fn names_stash(call: &Call) -> bool {
+    call.arguments
+        .operands
+        .iter()
+        .any(|it| it.text.trim_start_matches("refs/").starts_with("stash"))
+}
+
+fn moves_default_branch(call: &Call, work: &mut Work) -> bool {
+    let arguments = &call.arguments;
+    let moved = if call.subcommand == "branch" {
+        let resets = arguments.has("-f --force") && !arguments.has("-m -M --move -c -C --copy");
+        arguments.operands.first().copied().filter(|_| resets)
+    } else {
+        arguments.values("-B -C --force-create").next().filter(|_| !arguments.operands.is_empty())
+    };
+    moved
+        .is_some_and(|it| it.is_known() && work.is_default_branch(call.folder.as_deref(), &it.text))
 }
 
 fn overwrites_default_branch(call: &Call, work: &mut Work) -> bool {

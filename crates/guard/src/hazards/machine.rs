@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tenter_shell::{Arguments, Command, Kind, Status, listed};
+use tenter_shell::{Arguments, Command, Kind, Status, UNKNOWN, listed};
 
 use super::{Objection, places, rules};
 use crate::shown;
@@ -23,6 +23,9 @@ const DRASTIC: [(&[&str], &str); 5] = [
         &[
             "zpool destroy",
             "zfs destroy",
+            "nvme format",
+            "nvme sanitize",
+            "badblocks -w",
             "lvremove",
             "vgremove",
             "diskutil erase*",
@@ -55,7 +58,8 @@ pub(super) fn object(command: &Command) -> Option<Objection> {
     let drastic = DRASTIC.iter().find(|(patterns, _)| {
         patterns.iter().copied().filter(is_candidate).any(|it| rules::matches(it, command))
     });
-    drastic.map(|(_, reason)| Objection::ask(*reason)).or_else(|| formatted_disk(command))
+    let objection = drastic.map(|(_, reason)| Objection::ask(*reason));
+    objection.or_else(|| formatted_disk(command)).or_else(|| filled_disk(command))
 }
 
 fn formatted_disk(command: &Command) -> Option<Objection> {
@@ -67,7 +71,23 @@ fn formatted_disk(command: &Command) -> Option<Objection> {
         return None;
     }
     let mut devices = arguments.operands.iter().filter_map(|operand| command.path(operand));
-    devices.find(|path| places::is_disk(path)).map(|disk| erased_disk(&disk))
+    let disk = devices.find(|path| places::is_disk(path)).map(|disk| erased_disk(&disk));
+    disk.or_else(|| unknown_disk(&arguments.operands.last()?.text))
+}
+
+/// A copy that has no end only makes sense with a disk to fill.
+fn filled_disk(command: &Command) -> Option<Objection> {
+    let value = |name| command.words().find_map(|word| word.strip_prefix(name));
+    let is_endless = command.program() == "dd"
+        && listed("/dev/zero /dev/random /dev/urandom", value("if=")?)
+        && value("count=").is_none();
+    unknown_disk(value("of=").filter(|_| is_endless)?)
+}
+
+fn unknown_disk(device: &str) -> Option<Objection> {
+    device.chars().eq([UNKNOWN]).then(|| {
+        Objection::ask("This erases whichever disk the variable names. Write out the path.")
+    })
 }
 
 pub(super) fn erased_disk(disk: &Path) -> Objection {

@@ -23,7 +23,7 @@ pub(super) const PERSONAL_FILES: &str = ".bashrc .bash_profile .profile .zshrc .
     .ssh/config .ssh/authorized_keys .ssh/id_rsa .ssh/id_ed25519 .aws/credentials";
 /// Within `.git`: what cannot be rebuilt.
 pub(super) const GIT_ESSENTIALS: &str =
-    "HEAD config index logs packed-refs refs/heads objects/pack";
+    "HEAD config index logs packed-refs refs/heads refs/stash objects/pack";
 
 /// Names that a build or an install can make again.
 const DISPOSABLE: &str = "target node_modules build dist out coverage vendor tmp .venv venv .tox \

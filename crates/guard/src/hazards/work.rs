@@ -1,6 +1,6 @@
 //! Asks the repository what is at stake, in the light of what the line has done so far.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tenter_shell::{UNKNOWN, listed};
 
@@ -17,6 +17,16 @@ pub(super) struct Work<'a> {
     pub switched_to: Option<String>,
     /// Whether an earlier command of the line makes a new work tree.
     pub makes_work_tree: bool,
+    pub stash: Stash,
+}
+
+/// The last thing that the line has done with the stash.
+pub(super) enum Stash {
+    Untouched,
+    /// It has surely put all such files aside, working in this folder.
+    Holds(Files, PathBuf),
+    /// It may have brought changes back, of which the repository knows nothing yet.
+    Applied,
 }
 
 impl<'a> Work<'a> {
@@ -26,6 +36,7 @@ impl<'a> Work<'a> {
             questions: 0,
             switched_to: None,
             makes_work_tree: false,
+            stash: Stash::Untouched,
         }
     }
 
@@ -48,6 +59,7 @@ impl<'a> Work<'a> {
         if self.makes_work_tree && folder.is_some_and(|folder| !folder.exists()) {
             return None;
         }
+        let folder = folder.filter(|_| !matches!(self.stash, Stash::Applied));
         let Some(mut found) = self.ask(folder, |it, folder| it.uncommitted(folder, paths, files))
         else {
             return Some("any uncommitted work".to_owned());
@@ -57,6 +69,10 @@ impl<'a> Work<'a> {
         }
         (!found.is_empty())
             .then(|| format!("uncommitted work in {}", tenter_text::list(&found, 100)))
+    }
+
+    pub fn has_stashed(&self, folder: Option<&Path>, files: Files) -> bool {
+        matches!(&self.stash, Stash::Holds(held, at) if *held >= files && folder == Some(at))
     }
 
     /// Uncommitted work counts too, since the line may stash it first.

@@ -50,7 +50,10 @@ fn discarding_is_questioned_only_with_work_to_lose() {
     for line in lines {
         assert!(reason(&scratch, line).is_some_and(|it| it.contains("src/lib.rs")), "{line}");
     }
-    assert_eq!(reason(&scratch, "rm -rf docs; git checkout main~0 docs"), None);
+    assert_eq!(
+        reason(&scratch, "rm -rf docs; git checkout main~0 docs; git restore docs/a.md"),
+        None
+    );
 }
 
 #[test]
