@@ -36,10 +36,10 @@ fn approvals() {
     });
 }
 
-#[test]
-fn samples() {
+/// Rows labelled by a model, each with the hook that is to speak or keep silent.
+fn assert_labels(rows: &str) {
     let scratch = Scratch::new();
-    for row in include_str!("../fixtures/samples.jsonl").lines() {
+    let wrong = rows.lines().filter(|row| {
         let sample: serde_json::Value = serde_json::from_str(row).unwrap();
         let line = sample["command"].as_str().unwrap();
         let speaks = if sample["hook"] == "permission-handler" {
@@ -47,6 +47,18 @@ fn samples() {
         } else {
             object(line, &scratch.around()).is_some()
         };
-        assert_eq!(speaks, sample["expect"] != "silent", "{row}");
-    }
+        speaks == (sample["expect"] == "silent")
+    });
+    let wrong: Vec<_> = wrong.collect();
+    assert!(wrong.is_empty(), "{} wrong:\n{}", wrong.len(), wrong.join("\n"));
+}
+
+#[test]
+fn samples() {
+    assert_labels(include_str!("../fixtures/samples.jsonl"));
+}
+
+#[test]
+fn spellings_and_near_misses() {
+    assert_labels(include_str!("../fixtures/spellings_and_near_misses.jsonl"));
 }
