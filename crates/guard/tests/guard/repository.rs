@@ -86,7 +86,7 @@ fn the_current_and_the_default_branch_are_looked_up() {
 #[test]
 fn a_branch_may_be_named_like_a_folder() {
     let scratch = committed();
-    scratch.write("src/lib.rs", "changed");
+    scratch.write("docs/a.md", "changed");
     assert!(reason(&scratch, "git checkout docs").is_some());
     git(&scratch, "branch docs");
     assert_eq!(reason(&scratch, "git checkout docs"), None);
