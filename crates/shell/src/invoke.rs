@@ -52,7 +52,9 @@ impl Walker<'_> {
 
     pub fn record(&mut self, command: Command) {
         let assigned = command.assignments.iter().flat_map(|(name, value)| [name, &value.text]);
-        let texts = command.words().chain(assigned.map(String::as_str));
+        let found = if command.program() == "find" { command.found() } else { Vec::new() };
+        let others = assigned.chain(found.iter().map(|path| &path.text));
+        let texts = command.words().chain(others.map(String::as_str));
         let folder = command.folder.as_ref().map_or(0, |folder| folder.as_os_str().len());
         // Each word may be resolved against the folder.
         let cost = texts.map(|text| size_of::<Word>() + text.len() + folder).sum::<usize>();

@@ -80,7 +80,7 @@ pub enum Flaw {
     /// It nests far deeper than people write.
     #[error("it is nested too deeply")]
     TooDeep,
-    /// It is, or expands to, megabytes of text or tens of thousands of commands.
+    /// It is, or expands to, a megabyte of text or thousands of commands.
     #[error("it is too long")]
     TooLong,
 }

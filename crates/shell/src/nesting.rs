@@ -32,7 +32,7 @@ pub(crate) struct Nesting {
 
 /// The parser reads a `case` item twice, so each level of those doubles its work.
 fn cost(closer: &str) -> usize {
-    if closer == "esac" { 6 } else { 1 }
+    if closer == "esac" { 7 } else { 1 }
 }
 
 impl Nesting {

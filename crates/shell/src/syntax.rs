@@ -9,7 +9,7 @@ use crate::lexer::Lexer;
 use crate::pieces::Piece;
 
 const MAX_DEPTH: usize = 32;
-const MAX_PARTS: usize = 60_000;
+const MAX_PARTS: usize = 10_000;
 
 /// The parser's stand-in for a word, whose pieces are stored under the token's position.
 pub(crate) const PLACEHOLDER: &str = "_";

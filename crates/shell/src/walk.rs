@@ -10,7 +10,7 @@ use crate::syntax::{self, Words};
 use crate::{Command, Flaw, Script, Start, Status, Word};
 
 /// Bytes that one line may cost: its text, what that expands to, and the commands listed.
-const BUDGET: usize = 16 << 20;
+pub(crate) const BUDGET: usize = 2 << 20;
 const MAX_DEPTH: usize = 48;
 
 /// Where in the line a command stands.

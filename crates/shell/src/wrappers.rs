@@ -1,8 +1,10 @@
 //! Programs that run the command in their arguments.
 
+use crate::walk::BUDGET;
 use crate::{Arguments, Command, Status, UNKNOWN, Word, listed};
 
-const MOST_FIELDS: usize = 500_000;
+/// More than the budget of a line pays for, so a text that is cut short is refused as too long.
+const MOST_FIELDS: usize = BUDGET / size_of::<Word>() + 1;
 
 struct Wrapper {
     names: &'static str,
@@ -198,8 +200,7 @@ impl Command {
     }
 }
 
-/// The blank-separated parts of `text`. If there are absurdly many, the last is all the rest.
+/// The blank-separated parts of `text`.
 fn fields(text: &Word) -> impl Iterator<Item = Word> {
-    let parts = text.text.splitn(MOST_FIELDS, char::is_whitespace);
-    parts.filter(|part| !part.is_empty()).map(|part| text.with_text(part))
+    text.text.split_whitespace().take(MOST_FIELDS).map(|part| text.with_text(part))
 }

@@ -161,7 +161,7 @@ fn explosive_expansion_is_refused() {
 
 #[test]
 fn a_big_document_is_only_text() {
-    let body = "fn a(b: [u8; 1]) { if (c { $d ${e} '\n".repeat(6_000);
+    let body = "fn a(b: [u8; 1]) { if (c { $d ${e} '\n".repeat(3_000);
     for delimiter in ["E", "'E'"] {
         assert_eq!(outline(&commands(&format!("a <<{delimiter}\n{body}E\nb"))), "a ; b");
     }

@@ -15,6 +15,10 @@ fn padding_hides_no_danger() {
         format!("rm -{}r {}/", "f".repeat(9_000), "a ".repeat(2_000)),
         format!("rm -rf /{}", "./".repeat(1_000)),
         format!("find {}/ -delete", "a ".repeat(2_000)),
+        format!("find {}{}-delete;", "a ".repeat(100), "-name b ".repeat(80)).repeat(25),
+        format!("echo '{}/' | xargs rm -rf", "a ".repeat(50_000)),
+        format!("echo '{}/' | xargs -I@ rm -rf @", "a ".repeat(50_000)),
+        format!("echo '{}a /' | xargs -I@ rm -rf @", " ".repeat(50_000)),
         format!("echo {}/ | xargs -I@ rm -rf @", "a ".repeat(2_000)),
     ] {
         assert!(object(&line, &scratch.around()).is_some(), "{line:.40}");
