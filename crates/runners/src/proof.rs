@@ -64,7 +64,9 @@ struct Run<'a> {
 /// Whether exit code 0 of `line`, run in `cwd`, proves that `check` ran whole and unmasked in
 /// `root`, as the last thing that could change files.
 pub fn proves(line: &str, cwd: &Path, check: &str, root: &Path) -> Result<(), Shortfall> {
-    let start = Start { work_tree: Some(root), ..Start::in_folder(cwd) };
+    let home = std::env::home_dir();
+    let home = home.as_deref().map(|home| ("HOME", home));
+    let start = Start { folder: cwd, work_tree: Some(root), variables: home.as_slice() };
     let check = read(check, start).map_err(|_| Shortfall::Unrelated)?;
     let check = check.commands.last().and_then(Invocation::of).ok_or(Shortfall::Unrelated)?;
     let (script, legibility) = match read(line, start) {

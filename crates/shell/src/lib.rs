@@ -13,6 +13,7 @@ mod builtins;
 mod code;
 mod command;
 mod escapes;
+mod exits;
 mod expand;
 mod find;
 mod invoke;

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use brush_parser::ast;
 
+use crate::exits::Exit;
 use crate::syntax::{self, Words};
 use crate::{Command, Flaw, Script, Start, Status, Word};
 
@@ -130,11 +131,16 @@ impl<'a> Walker<'a> {
             for (position, ast::CompoundListItem(chain, separator)) in list.0.iter().enumerate() {
                 let failure_ends_shell =
                     walker.scope.exits_on_error && !place.is_tested && chain.additional.is_empty();
+                let gives_exit_code = match &list.0[position + 1..] {
+                    [] => true,
+                    [ast::CompoundListItem(last, ast::SeparatorOperator::Sequence)] => {
+                        walker.exit(&last.first, place) == Some(Exit::Previous)
+                    }
+                    _ => false,
+                };
                 if matches!(separator, ast::SeparatorOperator::Async) {
                     walker.in_subshell(|it| it.chain(chain, place.with(Status::Background)));
-                } else if position + 1 == list.0.len()
-                    || (failure_ends_shell && is_simple(&chain.first))
-                {
+                } else if gives_exit_code || (failure_ends_shell && is_simple(&chain.first)) {
                     walker.chain(chain, place);
                 } else {
                     walker.chain(chain, place.with(Status::Ignored));
@@ -144,8 +150,11 @@ impl<'a> Walker<'a> {
     }
 
     /// `a && b || c`: only what follows the pipeline after the last `||` must have succeeded.
+    /// An `|| exit 1` does not count.
     fn chain(&mut self, chain: &ast::AndOrList, place: Place) {
-        let last_or = chain.additional.iter().rposition(|next| matches!(next, ast::AndOr::Or(_)));
+        let last_or = chain.additional.iter().rposition(
+            |next| matches!(next, ast::AndOr::Or(fallback) if self.exit(fallback, place).is_none()),
+        );
         for (position, (_, pipeline)) in chain.iter().enumerate() {
             let is_decisive = !pipeline.bang && last_or.is_none_or(|or| position > or + 1);
             let place = Place {
