@@ -51,7 +51,7 @@ const PLAIN: Runner = Runner {
 };
 
 const CARGO_FLAGS: &str = "-q --quiet -v --verbose --color= --message-format= -j= --jobs= -r \
-    --release --profile= --locked --frozen --offline --workspace --all --all-targets \
+    --release --profile= --locked --frozen --offline --workspace --all --all-targets --timings \
     --all-features -F= --features= --no-fail-fast --keep-going --no-deps --document-private-items";
 const CARGO_SELECTIONS: &str = "-p= --package= --exclude= --lib --bins --bin= --tests --test= \
     --examples --example= --benches --bench= --doc --no-run --no-default-features --target= \
@@ -114,6 +114,7 @@ pub(crate) const RUNNERS: &[Runner] = &[
         ..CARGO
     },
     Runner { subcommands: &["build", "b"], purpose: Build, ..CARGO },
+    Runner { subcommands: &["bench"], purpose: Build, required: "--no-run", ..CARGO },
     Runner { subcommands: &["doc"], purpose: Build, ..CARGO },
     Runner { subcommands: &["check", "c"], ..CARGO },
     Runner {

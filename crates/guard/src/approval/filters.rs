@@ -15,7 +15,8 @@ const fn filter(programs: &'static str, flags: &'static str, operands: usize) ->
 }
 
 const SEARCH_FLAGS: &str = "-i -v -c -w -x -o -n -q -F -P -e= -m=# -A=# -B=# -C=# --line-buffered \
-    --color=never --color=always --ignore-case --invert-match --count";
+    --color=never --color=always --color=auto --ignore-case --invert-match --count --line-number \
+    --only-matching --fixed-strings --max-count=# --context=# --after-context=# --before-context=#";
 
 const FILTERS: &[Filter] = &[
     filter("head tail", "-n= -c= --lines= --bytes=", 0),
@@ -34,11 +35,11 @@ pub(super) fn is_harmless(command: &Command) -> bool {
     let program = command.program();
     let Some(filter) = FILTERS.iter().find(|it| listed(it.programs, program)) else { return false };
     let arguments = match &command.arguments[..] {
-        [count, rest @ ..] if listed("head tail", program) && is_count(count) => rest,
+        [count, rest @ ..] if listed("head tail grep", program) && is_count(count) => rest,
         all => all,
     };
     // To `rg`, `-E` names an encoding and takes a value.
-    let own_flags = if program == "grep" { "-E -a" } else { "" };
+    let own_flags = if program == "grep" { "-E -a --extended-regexp" } else { "" };
     let words = recognise(arguments, &[filter.flags, own_flags]);
     let has_pattern_flag = words.flags.iter().any(|flag| flag.entry == "-e=");
     let script_is_harmless = |script: &&str| match program {
@@ -64,5 +65,10 @@ fn is_count(word: &Word) -> bool {
 }
 
 fn is_line_range(range: &str) -> bool {
-    range.split(',').all(|line| line == "$" || line.parse::<u32>().is_ok())
+    // Without these, nothing can hide or move the slash that ends a pattern.
+    let is_pattern = |address: &str| {
+        let inside = address.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
+        inside.is_some_and(|inside| !inside.contains(['/', '\\', '[', '\n']))
+    };
+    range.split(',').all(|line| line == "$" || line.parse::<u32>().is_ok() || is_pattern(line))
 }

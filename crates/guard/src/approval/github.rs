@@ -21,15 +21,16 @@ const QUERIES: [(&str, &str); 7] = [
 const FLAGS: &str = "--json= --jq= -q= --repo= -R= --limit= -L=# --state= -s= --status= --author= \
     --assignee= --label= --milestone= --search= --base= --head= --branch= --commit= --event= \
     --workflow= --user= --job= --attempt= --owner= --language= --sort= --order= --color= \
-    --interval= --comments -c --all --draft --name-only --patch --required --watch --fail-fast \
-    --log --log-failed --exit-status --verbose -v --yaml";
+    --interval= -A= -B= -H= -S= -b= -j= -l= -u= --comments -c --all --draft --name-only --patch \
+    --required --watch --fail-fast --log --log-failed --exit-status --verbose -v --yaml";
 
 pub(super) fn check(command: &Command) -> Result<(), Doubt> {
     let is_query = match &command.arguments[..] {
         [topic, action, ..] => QUERIES
             .iter()
             .any(|(topics, actions)| listed(topics, &topic.text) && listed(actions, &action.text)),
-        _ => false,
+        [topic] => topic.text == "status",
+        [] => false,
     };
     require(is_query, || Doubt::Command(command.words().take(3).collect::<Vec<_>>().join(" ")))?;
     let words = recognise(&command.arguments, &[FLAGS]);
