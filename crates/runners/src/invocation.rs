@@ -155,7 +155,12 @@ impl<'a> Invocation<'a> {
             let mut flags = self.flags.iter();
             flags.any(|it| synonym(it.entry) == synonym(wanted.entry) && it.value == wanted.value)
         };
+        // With this flag, `cargo test` leaves out the examples in the documentation.
+        let skips_examples = |run: &Invocation| {
+            run.purpose == Purpose::Test && run.flags.iter().any(|it| it.entry == "--all-targets")
+        };
         self.coverage == Coverage::Whole
+            && (!skips_examples(self) || skips_examples(check))
             && self.has_operands_of(check)
             && check.flags.iter().all(has_flag)
     }
