@@ -85,7 +85,12 @@ impl Command {
     }
 
     fn shell_arguments(&self) -> (Arguments<'_>, &[Word]) {
-        Arguments::parse_leading(&self.arguments, "-o -O --rcfile --init-file")
+        let mut arguments = &self.arguments[..];
+        while let Some(switch) = arguments.first().filter(|it| it.text.starts_with('+')) {
+            let length = if listed("+o +O", &switch.text) { 2 } else { 1 };
+            arguments = arguments.get(length..).unwrap_or_default();
+        }
+        Arguments::parse_leading(arguments, "-o -O --rcfile --init-file")
     }
 
     /// The Bash code that it runs and the parameters for that, if any of the code is known.

@@ -13,7 +13,7 @@ const LARGEST_PAIRING: usize = 1 << 16;
 
 impl Command {
     /// Patterns for the paths that this `find` acts on: `start/*` for everything, `start/**/name`
-    /// for a name, and `start/**/` with [`UNKNOWN`] for any other selection.
+    /// for a name, a `-path` as it is, and `start/**/` with [`UNKNOWN`] for anything else.
     pub fn found(&self) -> Vec<Word> {
         let options = self.arguments.iter().take_while(|word| listed("-H -L -P", &word.text));
         let arguments = &self.arguments[options.count()..];
@@ -61,10 +61,14 @@ fn selections(expression: &[Word]) -> Vec<String> {
         None => &tests[..],
     };
     let is_negated = |position: usize| position > 0 && listed("! -not", tests[position - 1]);
-    let names = tests.windows(2).enumerate().filter(|(position, pair)| {
-        listed("-name -iname", pair[0]) && pair[1] != "*" && !is_negated(*position)
-    });
-    let names: Vec<_> = names.map(|(_, pair)| format!("**/{}", pair[1])).collect();
+    let values = |names: &'static str| {
+        let pairs = tests.windows(2).enumerate();
+        let wanted = pairs.filter(move |(at, pair)| listed(names, pair[0]) && !is_negated(*at));
+        wanted.map(|(_, pair)| pair[1]).filter(|value| *value != "*")
+    };
+    let names: Vec<_> = values("-name -iname").map(|name| format!("**/{name}")).collect();
+    let paths: Vec<_> =
+        values("-path").filter(|path| path.starts_with("./")).map(str::to_owned).collect();
     let selects = |(position, test): (usize, &&str)| {
         let selects_links = *test == "l";
         (test.starts_with('-') || selects_links)
@@ -74,8 +78,10 @@ fn selections(expression: &[Word]) -> Vec<String> {
     };
     if !names.is_empty() {
         names
-    } else if tests.iter().enumerate().any(selects) {
+    } else if tests.iter().enumerate().filter(|it| selects(*it)).count() > paths.len() {
         vec![format!("**/{UNKNOWN}")]
+    } else if !paths.is_empty() {
+        paths
     } else {
         vec!["*".to_owned()]
     }

@@ -38,9 +38,15 @@ impl Walker<'_> {
             "dirname" => {
                 path(Path::new(&operands().first()?.text).parent().filter(|it| it.has_root()))
             }
+            "basename" if operands().len() == 1 => {
+                path(Path::new(&operands().first()?.text).file_name().map(Path::new))
+            }
             "mktemp" => Some(Word::literal(format!("/tmp/{UNKNOWN}"))),
             "find" => Some(Word::join(&command.found())),
             "ls" if operands().is_empty() => Some(everything()),
+            "ls" if Arguments::parse(&command.arguments, "").has("-d") => {
+                Some(Word::join(operands()))
+            }
             "git" if command.words().eq(["git", "ls-files"]) => Some(everything()),
             "git" if command.words().any(|word| listed("ls-files --name-only", word)) => {
                 Some(everything().with_text(format!("**/{UNKNOWN}")))
@@ -50,7 +56,9 @@ impl Walker<'_> {
                 let top = self.start.work_tree.filter(|top| folder.starts_with(top))?;
                 match command.words().take(4).collect::<Vec<_>>()[..] {
                     [_, "rev-parse", "--show-toplevel"] => path(Some(top)),
-                    [_, "rev-parse", "--git-dir"] => path(Some(&top.join(".git"))),
+                    [_, "rev-parse", "--git-dir" | "--absolute-git-dir" | "--git-common-dir"] => {
+                        path(Some(&top.join(".git")))
+                    }
                     _ => None,
                 }
             }

@@ -19,6 +19,8 @@ use crate::{Objection, Surroundings, shown};
 const LONGEST_LINE: usize = 4096;
 
 const SET_WORDS: &str = "-e -u -o -eu -eo -euo pipefail";
+/// Programs that may be asked for their version.
+const TOOLCHAINS: &str = "cargo rustc node npm python python3";
 
 /// Why a line is left for the user to decide.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -124,6 +126,7 @@ fn role(command: &Command, next: Option<&Command>, project: &Project) -> Result<
         }
         _ if command.program() == "gh" => return github::check(command).map(|()| Role::Purpose),
         ("" | "true" | "pwd", []) | ("echo", _) => true,
+        (name, [flag]) if flag.text == "--version" => listed(TOOLCHAINS, name),
         ("set", [_, ..]) => command.words().skip(1).all(|word| listed(SET_WORDS, word)),
         ("cd", [folder]) => {
             // Later folders are worked out on the assumption that this succeeds.

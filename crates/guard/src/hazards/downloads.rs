@@ -27,7 +27,8 @@ impl Downloads {
         command: &Command,
         changes: &[Change],
     ) -> Option<Objection> {
-        let is_download = listed(DOWNLOADERS, command.program());
+        let is_download =
+            listed(DOWNLOADERS, command.program()) || command.words().take(2).eq(["gh", "api"]);
         let prints_download = command.program() == "cat"
             && command.arguments.iter().any(|file| self.is_saved(file, command));
         if is_download || prints_download || listed(DECODERS, command.program()) {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tenter_shell::{Arguments, Command, Status, Word, listed};
 
+use super::changes::{Change, Effect};
 use super::work::{Stash, Work};
 use super::{Objection, history, places};
 use crate::Files;
@@ -26,30 +27,57 @@ const PARTIAL_STASH: &str = "-k --keep-index -p --patch -S --staged --pathspec-f
 /// One call of git, past its global options.
 pub(super) struct Call<'a> {
     pub folder: Option<PathBuf>,
+    options: Arguments<'a>,
     pub subcommand: &'a str,
     pub arguments: Arguments<'a>,
 }
 
 pub(super) fn object(command: &Command, work: &mut Work) -> Option<Objection> {
-    if command.program() != "git" {
-        return None;
-    }
-    let (options, rest) = Arguments::parse_leading(&command.arguments, GLOBAL_VALUED);
-    let (subcommand, rest) = rest.split_first()?;
-    let subcommand = subcommand.text.as_str();
-    let valued = VALUED.iter().find(|(name, _)| *name == subcommand).map_or("", |(_, flags)| flags);
-    let folders = options.values("-C --work-tree").take(16);
-    let folder = folders.fold(command.folder.clone(), |from, to| to.path_from(from.as_deref()));
-    let call = Call { folder, subcommand, arguments: Arguments::parse(rest, valued) };
-    if call.arguments.has("-h --help") {
-        return None;
-    }
+    let call = Call::of(command).filter(|call| !call.arguments.has("-h --help"))?;
     let objection = history::object(&call, work).or_else(|| call.discarded_work(work));
     call.remember(command.status, work);
     objection
 }
 
-impl Call<'_> {
+/// Deleting all that `git ls-files --others` lists is a `git clean` by other means.
+pub(super) fn cleaned_by_hand(
+    changes: &[Change],
+    commands: &[Command],
+    work: &mut Work,
+) -> Option<Objection> {
+    let mut deletions =
+        changes.iter().filter(|it| matches!(it.effect, Effect::Delete | Effect::DeleteTree));
+    let listing = deletions.find(|it| it.path.producers.len() == 1)?.path.producers.start;
+    let call = Call::of(commands.get(listing)?).filter(|call| {
+        call.subcommand == "ls-files"
+            && call.arguments.has("-o --others")
+            && !call.arguments.has("-i --ignored")
+            && call.arguments.operands.is_empty()
+    })?;
+    let lost = work.at_stake(call.folder.as_deref(), &[], Files::ChangedOrNew)?;
+    Some(Objection::ask(format!("This can delete {lost}. Run `git stash -u` instead.")))
+}
+
+impl<'a> Call<'a> {
+    fn of(command: &'a Command) -> Option<Self> {
+        if command.program() != "git" {
+            return None;
+        }
+        let (options, rest) = Arguments::parse_leading(&command.arguments, GLOBAL_VALUED);
+        let (subcommand, rest) = rest.split_first()?;
+        let subcommand = subcommand.text.as_str();
+        let valued = VALUED.iter().find(|(name, _)| *name == subcommand).map_or("", |it| it.1);
+        let folders = options.values("-C --work-tree").take(16);
+        let folder = folders.fold(command.folder.clone(), |from, to| to.path_from(from.as_deref()));
+        Some(Self { folder, options, subcommand, arguments: Arguments::parse(rest, valued) })
+    }
+
+    fn is_forced(&self) -> bool {
+        let waives_force = |it: &Word| it.text.eq_ignore_ascii_case("clean.requireForce=false");
+        self.arguments.has("-f --force")
+            || (self.subcommand == "clean" && self.options.values("-c").any(waives_force))
+    }
+
     fn remember(&self, status: Status, work: &mut Work) {
         let arguments = &self.arguments;
         match (self.subcommand, arguments.operand(0)) {
@@ -89,7 +117,7 @@ impl Call<'_> {
 
     fn discarded_work(&self, work: &mut Work) -> Option<Objection> {
         let (arguments, folder) = (&self.arguments, self.folder.as_deref());
-        let is_forced = arguments.has("-f --force");
+        let is_forced = self.is_forced();
         let everything = |work: &mut Work| work.at_stake(folder, &[], Files::ChangedOrNew);
         let lost = match (self.subcommand, arguments.operand(0)) {
             ("stash", "drop" | "clear") if work.may_have_stashes(folder) => {

@@ -69,6 +69,7 @@ pub(crate) fn object_to_commands(commands: &[Command], around: &Surroundings) ->
             machine::object(command),
             worst(changes.iter().map(|change| files::object(change, command, around, &mut work))),
             git::object(command, &mut work),
+            git::cleaned_by_hand(&changes, commands, &mut work),
             downloads.object(position, command, &changes),
         ]
     }))

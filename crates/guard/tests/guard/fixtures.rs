@@ -40,8 +40,8 @@ fn approvals() {
 fn assert_labels(rows: &str) {
     let scratch = Scratch::new();
     let wrong = rows.lines().filter(|row| {
-        let sample: serde_json::Value = serde_json::from_str(row).unwrap();
-        let line = sample["command"].as_str().unwrap();
+        let sample: serde_json::Value = serde_json::from_str(row).expect("a row of JSON");
+        let line = sample["command"].as_str().expect("a command");
         let speaks = if sample["hook"] == "permission-handler" {
             approve(line, &scratch.around(), &AskRules::default()).is_ok()
         } else {
@@ -61,4 +61,9 @@ fn samples() {
 #[test]
 fn spellings_and_near_misses() {
     assert_labels(include_str!("../fixtures/spellings_and_near_misses.jsonl"));
+}
+
+#[test]
+fn compound_lines() {
+    assert_labels(include_str!("../fixtures/compound_lines.jsonl"));
 }

@@ -11,7 +11,9 @@ pub struct ChangedLibrary;
 
 impl Repository for ChangedLibrary {
     fn uncommitted(&self, folder: &Path, paths: &[&str], _: Files) -> Option<Vec<String>> {
-        let is_elsewhere = folder.ends_with("docs") || paths == ["docs"];
+        let is_other_kind = |path: &&str| path.contains("/*.") && !path.ends_with("*.rs");
+        let is_elsewhere =
+            folder.ends_with("docs") || paths == ["docs"] || paths.iter().any(is_other_kind);
         Some(if is_elsewhere { Vec::new() } else { vec!["src/lib.rs".to_owned()] })
     }
 
