@@ -13,6 +13,7 @@ mod builtins;
 mod code;
 mod command;
 mod escapes;
+mod exits;
 mod expand;
 mod find;
 mod invoke;
@@ -80,7 +81,7 @@ pub enum Flaw {
     /// It nests far deeper than people write.
     #[error("it is nested too deeply")]
     TooDeep,
-    /// It is, or expands to, megabytes of text or tens of thousands of commands.
+    /// It is, or expands to, a megabyte of text or thousands of commands.
     #[error("it is too long")]
     TooLong,
 }
