@@ -1,7 +1,8 @@
 //! Records: small JSON files that are replaced whole, under a lock.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::ErrorKind::{NotADirectory, NotFound};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -144,7 +145,9 @@ impl<'a> Folder<'a> {
 
         let path = self.file(R::NAME, "json");
         let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Ok(R::default())),
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory) => {
+                return Ok(Ok(R::default()));
+            }
             read => read.with_context(|| format!("cannot read {}", path.display()))?,
         };
         let parsed = serde_json::from_slice::<Envelope<R>>(&bytes);

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 pub use client::{Client, Conversation, Run, client_program};
 pub use model::{Model, Request, Turn, bash, call, say, write};
 pub use sandbox::{Printed, Sandbox};
-pub use session::{Replies, Session};
+pub use session::{Replies, Session, captured_events};
 
 /// The checkout, not necessarily built.
 pub fn checkout() -> &'static Path {

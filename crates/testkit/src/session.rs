@@ -10,6 +10,17 @@ use serde_json::{Map, Value, json};
 
 use crate::{Sandbox, checkout, plugin};
 
+const EVENTS: &str = "crates/testkit/fixtures/events";
+
+/// The names of the payloads that were captured from the client.
+pub fn captured_events() -> Vec<String> {
+    let files = fs::read_dir(checkout().join(EVENTS)).unwrap().map(|file| file.unwrap().path());
+    let mut names: Vec<String> =
+        files.map(|file| file.file_stem().unwrap().to_str().unwrap().into()).collect();
+    names.sort();
+    names
+}
+
 /// One session in a [`Sandbox`].
 pub struct Session<'a> {
     sandbox: &'a Sandbox,
@@ -31,12 +42,9 @@ impl Sandbox {
 }
 
 impl Session<'_> {
-    /// The captured event in `fixtures/events/NAME.json`, moved to this session, with `fields` replaced.
+    /// One of the [`captured_events`], moved to this session, with `fields` replaced.
     pub fn payload(&self, name: &str, fields: Value) -> Map<String, Value> {
-        let text = fs::read_to_string(
-            checkout().join(format!("crates/testkit/fixtures/events/{name}.json")),
-        )
-        .unwrap();
+        let text = fs::read_to_string(checkout().join(format!("{EVENTS}/{name}.json"))).unwrap();
         let text = text.replace("\"/project", &format!("\"{}", self.sandbox.project.display()));
         let mut payload: Map<String, Value> = serde_json::from_str(&text).unwrap();
         payload.extend([

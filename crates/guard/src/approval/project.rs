@@ -17,7 +17,11 @@ impl Project {
 
     /// Checks that `path` stays inside, both as `cd` reads `..` and as the system does.
     pub fn check(&self, command: &Command, path: &str) -> Result<(), Doubt> {
-        let is_inside = |path: &Path| real(path).starts_with(&self.real_root);
+        // A repository within the project is somebody else's, and has not been trusted.
+        let is_inside = |path: &Path| {
+            let top = |folder: &&Path| *folder == self.real_root || folder.join(".git").exists();
+            real(path).ancestors().find(top) == Some(&self.real_root)
+        };
         let stays_inside = command.folder.as_ref().is_some_and(|folder| {
             let joined = folder.join(path);
             is_inside(&joined) && (!path.contains("..") || is_inside(&normalise(&joined)))

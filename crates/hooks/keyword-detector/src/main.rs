@@ -62,7 +62,10 @@ fn respond(
     is_expansion: bool,
 ) -> Result<(Response, bool)> {
     let reading = tenter_orders::read(prompt, &context.config.triggers());
-    let is_users = context.attempt(context.is_users(prompt, source)).unwrap_or(false);
+    let is_users = match (context.is_users(prompt, source), &reading.order) {
+        (Err(error), Some(Order::Start { .. } | Order::Resume { .. })) => return Err(error),
+        (is_users, _) => context.attempt(is_users).unwrap_or(false),
+    };
     let response = match reading.order {
         // In doubt over who spoke, a cancel is still honoured: it can only end something.
         Some(order) if is_users || matches!(order, Order::Cancel { .. }) => {

@@ -2,11 +2,11 @@
 
 use std::io::Write;
 use std::process::{Command, Stdio};
-use std::{fs, thread};
+use std::thread;
 
 use serde_json::{Value, json};
 use tenter_config::HOOKS;
-use testkit::{Printed, Sandbox, assert_has, checkout, program};
+use testkit::{Printed, Sandbox, assert_has, captured_events, program};
 
 use crate::UNTIL_FIXED;
 
@@ -26,11 +26,6 @@ fn assert_harmless(hook: &str, printed: &Printed) {
         !printed.stderr.contains("internal error") && !printed.stdout.contains("\"allow\""),
         "{hook}: {printed:?}"
     );
-}
-
-fn events() -> Vec<String> {
-    let files = fs::read_dir(checkout().join("crates/testkit/fixtures/events")).unwrap();
-    files.map(|file| file.unwrap().path().file_stem().unwrap().to_str().unwrap().into()).collect()
 }
 
 #[test]
@@ -67,7 +62,7 @@ fn no_odd_field_of_any_event_does_harm() {
         json!({"command": [], "file_path": 1}),
         json!(sandbox.root().join("pipe")),
     ];
-    for event in events() {
+    for event in captured_events() {
         for field in
             session.payload(&event, json!({})).keys().filter(|field| *field != "hook_event_name")
         {
@@ -90,7 +85,7 @@ fn no_odd_field_of_any_event_does_harm() {
 fn deep_nesting_and_lone_surrogates_are_ordinary_input() {
     let sandbox = Sandbox::new(&[]);
     let deep = format!("{}{}", "[".repeat(200_000), "]".repeat(200_000));
-    for event in events() {
+    for event in captured_events() {
         let text = Value::Object(sandbox.session("s").payload(&event, json!({}))).to_string();
         let text = text
             .replace("\"tool_input\":{", &format!("\"tool_input\":{{\"deep\":{deep},"))

@@ -27,7 +27,7 @@ fn spawn(sandbox: &Sandbox, hook: &str, event: &str) -> Child {
 fn a_thousand_kills_leave_the_old_state_or_the_new() {
     let sandbox = Sandbox::without_git();
     let session = sandbox.session("s");
-    session.prompt("ralph --max 5000 keep going");
+    session.prompt("ralph --max 5000 polish it");
     let (stop, file) =
         (event(&session, "stop", json!({})), sandbox.state().join("sessions/s/loop.json"));
     let iteration = || {

@@ -236,7 +236,7 @@ fn a_mode_of_ones_own_runs_its_phases() {
     sandbox.write(sandbox.home.join(".config/tenter/modes/docs.toml"), mode);
     for (id, prompt) in [
         ("a", "scribe --check true write the guide"),
-        ("b", "/tenter:start docs --check true the guide"),
+        ("b", "/tenter:start docs --check true write the guide"),
     ] {
         let session = sandbox.session(id);
         assert_has(&session.prompt(prompt).context(), &["WRITE-WELL", "now draft (1 of 2)"]);
