@@ -29,10 +29,17 @@ pub fn mend_surrogates(json: &mut [u8]) {
         let digits = json.get(at..at + 6)?.strip_prefix(br"\u")?;
         u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
     };
-    let escapes = memchr::memmem::Finder::new(br"\u");
+    // Looking for the `\u` alone would stop at every character of an escaped Korean text.
+    let mut starts: Vec<usize> = [br"\ud", br"\uD"]
+        .iter()
+        .flat_map(|start| memchr::memmem::find_iter(json, start))
+        .collect();
+    starts.sort_unstable();
     let mut next = 0;
-    while let Some(at) = escapes.find(&json[next..]).map(|offset| next + offset) {
-        next = at + 2;
+    for at in starts {
+        if at < next {
+            continue;
+        }
         let is_escaped =
             json[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
         match unit_at(json, at).filter(|_| !is_escaped) {

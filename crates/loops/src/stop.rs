@@ -15,9 +15,12 @@ use crate::{Active, Loops};
 
 /// Judges a stop of the session that owns `loops`.
 pub fn stop(context: &Context, loops: &Loops, event: &Stop) -> Result<Step> {
-    let step = match loops.live()?.filter(|active| active.run.is_driving()) {
-        Some(active) => judge(context, loops, &active, &turn(context, event))?,
-        None => Step::Ignore,
+    let step = match loops.latest()? {
+        Some(active) if active.run.is_driving() => {
+            judge(context, loops, &active, &turn(context, event))?
+        }
+        Some(_) => Step::Ignore,
+        None => return Ok(Step::Ignore),
     };
     Ok(match step {
         // A cancel from elsewhere is told here.

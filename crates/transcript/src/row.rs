@@ -2,9 +2,12 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::marker::PhantomData;
 
 use chrono::{DateTime, Utc};
-use serde::de::{SeqAccess, Visitor};
+use hook_contract::tools::BashResult;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
@@ -18,7 +21,7 @@ pub(crate) struct Row<'a> {
     #[serde(borrow)]
     pub cwd: Cow<'a, str>,
     pub message: Message<'a>,
-    pub tool_use_result: Option<&'a RawValue>,
+    pub tool_use_result: IfObject<BashResult>,
     pub tool_denial_kind: Option<&'a str>,
     pub operation: Option<&'a str>,
     pub content: Content<'a>,
@@ -65,6 +68,20 @@ struct Origin<'a> {
     kind: &'a str,
 }
 
+/// Of a tool's input, only what is read. Other tools use these names for other types.
+#[derive(Default, Deserialize)]
+pub(crate) struct Input<'a> {
+    #[serde(borrow)]
+    pub command: Option<&'a RawValue>,
+    #[serde(alias = "notebook_path")]
+    pub file_path: Option<&'a RawValue>,
+    pub run_in_background: Option<&'a RawValue>,
+}
+
+/// A `T` where there is an object, and its default where there is a text or a list.
+#[derive(Default)]
+pub(crate) struct IfObject<T>(pub T);
+
 /// Blocks, or a string that stands for one block of text.
 #[derive(Default)]
 pub(crate) struct Content<'a>(pub Vec<Block<'a>>);
@@ -79,7 +96,8 @@ pub(crate) struct Block<'a> {
     #[serde(alias = "tool_use_id")]
     pub id: &'a str,
     pub name: &'a str,
-    pub input: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub input: IfObject<Input<'a>>,
     pub is_error: Option<bool>,
 }
 
@@ -143,10 +161,42 @@ impl<'de: 'a, 'a> Deserialize<'de> for Content<'a> {
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, blocks: A) -> Result<Self::Value, A::Error> {
-                Vec::deserialize(serde::de::value::SeqAccessDeserializer::new(blocks))
+                Vec::deserialize(SeqAccessDeserializer::new(blocks))
             }
         }
 
         deserializer.deserialize_any(TextOrBlocks).map(Content)
+    }
+}
+
+impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for IfObject<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct ObjectOrOther<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for ObjectOrOther<T> {
+            type Value = T;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("an object, a text or a list")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<T, A::Error> {
+                T::deserialize(MapAccessDeserializer::new(fields))
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<T, A::Error> {
+                IgnoredAny.visit_seq(items).map(|_| T::default())
+            }
+
+            fn visit_str<E>(self, _: &str) -> Result<T, E> {
+                Ok(T::default())
+            }
+
+            fn visit_unit<E>(self) -> Result<T, E> {
+                Ok(T::default())
+            }
+        }
+
+        deserializer.deserialize_any(ObjectOrOther(PhantomData)).map(IfObject)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 
 use hook_contract::mend_surrogates;
-use hook_contract::tools::{Bash, BashResult, FileChange};
+
 use memchr::memmem::Finder;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -23,7 +23,7 @@ struct OpenCall {
 
 enum Action {
     Edit(PathBuf),
-    Run(Bash, Option<PathBuf>),
+    Run { command: String, cwd: Option<PathBuf>, in_background: bool },
 }
 
 pub(crate) struct Scanner<'a> {
@@ -109,13 +109,15 @@ impl<'a> Scanner<'a> {
         if self.wants(Topic::Calls) {
             visit(Entry::Called);
         }
+        let input = &call.input.0;
         let action = match call.name {
             "Write" | "Edit" | "MultiEdit" | "NotebookEdit" if self.wants(Topic::Edits) => {
-                parse(call.input).map(|change: FileChange| Action::Edit(change.file_path))
+                parse(input.file_path).map(Action::Edit)
             }
             "Bash" if self.wants(Topic::Commands) => {
                 let cwd = (!row.cwd.is_empty()).then(|| PathBuf::from(&*row.cwd));
-                parse(call.input).map(|bash| Action::Run(bash, cwd))
+                let in_background = parse(input.run_in_background) == Some(true);
+                parse(input.command).map(|command| Action::Run { command, cwd, in_background })
             }
             _ => None,
         };
@@ -134,17 +136,16 @@ impl<'a> Scanner<'a> {
         let failed = result.is_error == Some(true);
         match index.and_then(|index| self.open_calls.remove(index)).map(|call| call.action) {
             Some(Action::Edit(file)) if !failed => visit(Entry::Edited(&file)),
-            Some(Action::Run(bash, cwd)) => {
-                let ended_well = || {
-                    parse(row.tool_use_result).is_none_or(|end: BashResult| end.exited_with_zero())
-                };
+            Some(Action::Run { command, cwd, in_background }) => {
                 let outcome = match row.tool_denial_kind {
                     Some(_) => Outcome::Refused,
                     None if failed => Outcome::Failed,
-                    None if !bash.run_in_background && ended_well() => Outcome::Succeeded,
+                    None if !in_background && row.tool_use_result.0.exited_with_zero() => {
+                        Outcome::Succeeded
+                    }
                     None => Outcome::Unclear,
                 };
-                visit(Entry::Ran { command: &bash.command, cwd: cwd.as_deref(), outcome });
+                visit(Entry::Ran { command: &command, cwd: cwd.as_deref(), outcome });
             }
             _ => {}
         }

@@ -4,15 +4,24 @@ use std::process::ExitCode;
 
 use tenter_memory::Memory;
 use tenter_runtime::events::{
-    Event, PreCompact, SessionStart, StartSource, Stop, UserPromptSubmit,
+    Event, PreCompact, SessionEnd, SessionStart, StartSource, Stop, UserPromptSubmit,
 };
 use tenter_runtime::{Context, Reply, Result, hook};
 
 fn main() -> ExitCode {
-    hook!().on(remember).on(brief).on(learn::<Stop>).on(learn::<PreCompact>).run()
+    // Stop is answered but not registered: the next prompt and the exit see the same transcript,
+    // and a fifth process there would cost every stop a quarter more.
+    hook!()
+        .on(remember)
+        .on(brief)
+        .on(learn::<PreCompact>)
+        .on(learn::<SessionEnd>)
+        .on(learn::<Stop>)
+        .run()
 }
 
 fn remember(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromptSubmit>> {
+    context.attempt(tenter_memory::learn(context));
     let Some(text) = tenter_orders::note(&event.prompt) else { return Ok(Reply::silent()) };
     if !context.is_users(&event.prompt, event.source)? {
         context.log("ignored a note that the user did not type");

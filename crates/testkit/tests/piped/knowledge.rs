@@ -62,7 +62,7 @@ fn memory_learns_only_whole_successes_and_never_overwrites_the_user() {
     ] {
         session.record_call("Bash", &json!({"command": line}), failed);
     }
-    session.stop("Done.");
+    session.prompt("Thanks.");
     assert_eq!(
         briefing(),
         "Commands that have succeeded in this project:\n- lint: `npm run lint` in web\n- test: `cargo test`"

@@ -55,7 +55,7 @@ fn format_1_opens_whole() {
     sandbox.write(".claude/tenter/skills/rule.md", "---\nalways: true\n---\nA rule.");
     session
         .record(&[json!({"type": "assistant", "message": {"usage": {"input_tokens": 800_000}}})]);
-    for event in ["session-start", "post-tool-failure", "stop", "session-end"] {
+    for event in ["session-start", "prompt", "post-tool-failure", "stop", "session-end"] {
         assert!(!session.fire(event, json!({})).user().contains("damaged"), "{event}");
     }
     assert_eq!(sandbox.shell("find \"$XDG_DATA_HOME\" -name '*.damaged'"), "");
