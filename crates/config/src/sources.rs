@@ -79,7 +79,8 @@ impl Files {
         let mut open = |path: PathBuf| {
             let text =
                 read(&path).inspect_err(|error| mistakes.push(format!("{error:#}"))).ok()??;
-            Some(Source { path, text })
+            // Text copied from a web page has no-break spaces, with which a rule would never match.
+            Some(Source { path, text: text.replace('\u{a0}', " ") })
         };
         Self { settings: open(settings), modes: modes.into_iter().filter_map(open).collect() }
     }

@@ -121,6 +121,12 @@ fn a_mistake_costs_only_its_own_key() {
 }
 
 #[test]
+fn a_no_break_space_is_a_space() {
+    let config = Machine::with(&[(USERS, "loop.check\u{a0}= 'make\u{a0}test'")]).load();
+    assert_eq!(config.settings.check.unwrap(), "make test");
+}
+
+#[test]
 fn a_file_adds_a_mode() {
     let config = Machine::with(&[
         ("user/modes/Green.toml", "instructions = 'Go green.'\nuntil = 'check'\nmax = 3"),

@@ -4,7 +4,9 @@ use std::path::{Component, Path};
 
 use anyhow::Context as _;
 use regex::RegexBuilder;
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use tenter_project::MAX_FILE;
 use tenter_runtime::Context;
 use tenter_text::one_line;
@@ -14,9 +16,22 @@ use tenter_text::one_line;
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Requirement {
     pub files: Vec<String>,
+    #[serde(deserialize_with = "size")]
     pub min_size: u64,
     pub required_sections: Vec<String>,
     pub required_patterns: Vec<String>,
+}
+
+/// JavaScript, which wrote and read these files, makes no difference between 200, 200.0 and "200".
+fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    let value = Option::<Value>::deserialize(deserializer)?.unwrap_or(0.into()).to_string();
+    let digits = value.trim_matches(['"', ' ']).trim_end_matches(".0");
+    digits.parse().map_err(|_| {
+        D::Error::custom(format!(
+            "`minSize` must be a number of bytes, not {}",
+            one_line(&value, 40)
+        ))
+    })
 }
 
 impl Requirement {

@@ -15,7 +15,7 @@ use crate::Origin;
 use crate::evidence::Evidence;
 use crate::worksite::Worksite;
 
-const CANCELLED: &str = "you cancelled it";
+const CANCELLED: &str = "you told it to stop";
 const MAX_PAST: usize = 200;
 
 #[derive(Default, Serialize, Deserialize)]

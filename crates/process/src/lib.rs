@@ -19,6 +19,25 @@ pub use crate::output::Output;
 /// How often a running command is checked on.
 const POLL: Duration = Duration::from_millis(25);
 
+/// The process that started this one. The client exits without ending its background hooks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parent(u32);
+
+impl Parent {
+    /// The parent now.
+    pub fn current() -> Self {
+        #[cfg(unix)]
+        return Self(std::os::unix::process::parent_id());
+        #[cfg(not(unix))]
+        Self(0)
+    }
+
+    /// Whether it has exited since. On Windows that is never known.
+    pub fn is_gone(self) -> bool {
+        self != Self::current()
+    }
+}
+
 /// A command line for Bash.
 #[derive(Clone, Copy, Debug)]
 pub struct Job<'a> {
@@ -39,7 +58,7 @@ pub enum Ending {
     Exited(ExitStatus),
     /// It was killed at this limit.
     TimedOut(Duration),
-    /// It was killed because the caller lost interest, or this process was told to end.
+    /// It was killed because the caller lost interest, or this process was told to end or orphaned.
     Abandoned,
 }
 
@@ -61,7 +80,7 @@ impl Job<'_> {
     /// Runs the job with an empty stdin until it ends or `abandon` says so, then kills whatever
     /// it started. On Linux that is every child of this process, so run one job at a time.
     pub fn run(self, mut abandon: impl FnMut() -> bool) -> Result<(Ending, Output)> {
-        let mut family = Family::found()?;
+        let (mut family, parent) = (Family::found()?, Parent::current());
         let (pipe, writer) = io::pipe()?;
         let mut command = Command::new("bash");
         command
@@ -91,7 +110,7 @@ impl Job<'_> {
                 Ok(status) => break Ending::Exited(status?),
                 Err(RecvTimeoutError::Disconnected) => bail!("lost track of the command"),
                 Err(_) if start.elapsed() >= self.limit => break Ending::TimedOut(self.limit),
-                Err(_) if abandon() => break Ending::Abandoned,
+                Err(_) if parent.is_gone() || abandon() => break Ending::Abandoned,
                 Err(_) => {}
             }
         };

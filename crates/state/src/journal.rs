@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 
 use crate::Store;
 use crate::files::{self, Lock};
-use crate::record::{Envelope, FORMAT};
+use crate::record::{Envelope, encode};
 
 /// One line of a journal.
 pub trait Entry: Serialize + DeserializeOwned {
@@ -25,7 +25,7 @@ impl Store {
     /// Adds `entry` to its journal, in one write that other processes cannot split.
     pub fn append<E: Entry>(&self, entry: &E) -> Result<()> {
         let path = self.journal::<E>("jsonl")?;
-        let mut line = serde_json::to_vec(&Envelope { format: FORMAT, data: entry })?;
+        let mut line = encode(entry)?;
         line.push(b'\n');
         let mut append = || -> io::Result<u64> {
             let mut file = files::create(&path, File::options().read(true).append(true))?;

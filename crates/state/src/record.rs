@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
 use crate::Store;
@@ -28,6 +28,10 @@ pub trait Record: Serialize + DeserializeOwned + Default {
 pub(crate) struct Envelope<T> {
     pub format: u32,
     pub data: T,
+}
+
+pub(crate) fn encode(data: &impl Serialize) -> serde_json::Result<Vec<u8>> {
+    serde_json::to_vec(&Envelope { format: FORMAT, data })
 }
 
 /// The state of one session or one repository.
@@ -76,19 +80,18 @@ impl<'a> Folder<'a> {
 
     /// The record as last written. This takes no lock.
     pub fn read<R: Record>(&self) -> Result<R> {
-        match self.load()? {
-            Ok(record) => Ok(record),
+        self.load(R::NAME)?.or_else(|_| {
             // Only the lock's holder may set a file aside: it might have been replaced just now.
-            Err(_) => self.update(|_: &mut R| ()).and_then(|()| Ok(self.load()??)),
-        }
+            let _lock = self.lock_record(R::NAME)?;
+            self.load_or_set_aside(R::NAME)
+        })
     }
 
     /// Applies `change` to the record, so that no concurrent change is lost and a crash leaves
     /// the old record or the new one.
     pub fn update<R: Record, T>(&self, change: impl FnOnce(&mut R) -> T) -> Result<T> {
-        let _lock = Lock::take(&self.file(R::NAME, "lock"), self.patience)?;
-        let mut record = self.load()?.or_else(|damage| self.set_aside(&damage))?;
-        let encode = |data: &R| serde_json::to_vec(&Envelope { format: FORMAT, data });
+        let _lock = self.lock_record(R::NAME)?;
+        let mut record: R = self.load_or_set_aside(R::NAME)?;
         let before = encode(&record)?;
         let result = change(&mut record);
         let after = encode(&record)?;
@@ -98,20 +101,25 @@ impl<'a> Folder<'a> {
         Ok(result)
     }
 
-    /// Replaces the record without reading it. For what can be worked out again.
-    pub fn write<R: Record>(&self, data: &R) -> Result<()> {
-        let _lock = Lock::take(&self.file(R::NAME, "lock"), self.patience)?;
-        self.replace(R::NAME, &serde_json::to_vec(&Envelope { format: FORMAT, data })?, R::PRECIOUS)
+    /// Replaces the record, whatever it said.
+    pub fn write<R: Record>(&self, record: &R) -> Result<()> {
+        let _lock = self.lock_record(R::NAME)?;
+        self.load_or_set_aside::<IgnoredAny>(R::NAME)?;
+        self.replace(R::NAME, &encode(record)?, R::PRECIOUS)
     }
 
     /// Deletes the record.
     pub fn remove<R: Record>(&self) -> Result<()> {
         let path = self.file(R::NAME, "json");
-        if path.exists() {
-            let _lock = Lock::take(&self.file(R::NAME, "lock"), self.patience)?;
-            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        if !path.exists() {
+            return Ok(());
         }
-        Ok(())
+        let _lock = self.lock_record(R::NAME)?;
+        self.load_or_set_aside::<IgnoredAny>(R::NAME)?;
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() == NotFound => Ok(()),
+            removed => removed.with_context(|| format!("cannot remove {}", path.display())),
+        }
     }
 
     /// Raises a flag for good, which needs neither a lock nor room for data.
@@ -136,14 +144,18 @@ impl<'a> Folder<'a> {
         self.path.join(format!("{stem}.{extension}"))
     }
 
+    fn lock_record(&self, name: &str) -> Result<Lock> {
+        Lock::take(&self.file(name, "lock"), self.patience)
+    }
+
     /// The inner error is damage.
-    fn load<R: Record>(&self) -> Result<serde_json::Result<R>> {
+    fn load<R: DeserializeOwned + Default>(&self, name: &str) -> Result<serde_json::Result<R>> {
         #[derive(Deserialize)]
         struct Version {
             format: u32,
         }
 
-        let path = self.file(R::NAME, "json");
+        let path = self.file(name, "json");
         let bytes = match fs::read(&path) {
             Err(error) if matches!(error.kind(), NotFound | NotADirectory) => {
                 return Ok(Ok(R::default()));
@@ -165,17 +177,20 @@ impl<'a> Folder<'a> {
         Ok(parsed.map(|envelope| envelope.data))
     }
 
-    fn set_aside<R: Record>(&self, damage: &serde_json::Error) -> Result<R> {
-        let path = self.file(R::NAME, "json");
+    fn load_or_set_aside<R: DeserializeOwned + Default>(&self, name: &str) -> Result<R> {
+        let damage = match self.load(name)? {
+            Ok(record) => return Ok(record),
+            Err(damage) => damage,
+        };
+        let path = self.file(name, "json");
         let free = (1..u32::MAX)
-            .map(|n| self.file(R::NAME, &format!("{n}.damaged")))
+            .map(|n| self.file(name, &format!("{n}.damaged")))
             .find(|aside| !aside.exists());
         let aside = free.context("no free name")?;
         fs::rename(&path, &aside)
             .with_context(|| format!("cannot set the damaged {} aside", path.display()))?;
         self.store.notices.borrow_mut().push(format!(
-            "{}.json was damaged (line {}, column {}) and has been set aside as {}; Tenter goes on without it.",
-            R::NAME,
+            "{name}.json was damaged (line {}, column {}) and has been set aside as {}; Tenter goes on without it.",
             damage.line(),
             damage.column(),
             aside.display()

@@ -47,6 +47,9 @@ fn a_damaged_record_is_set_aside_and_reported() {
         );
         assert!(store.take_notices()[0].contains("set aside"));
     }
+    fs::write(session.path().join("count.json"), "never read").unwrap();
+    session.write(&Count(2)).unwrap();
+    assert_eq!(session.damaged_files().len(), 3);
 }
 
 #[test]

@@ -121,6 +121,11 @@ fn install(settings: &CstObject) -> Result<&'static str> {
     let words = [program.as_str(), "statusline"]
         .into_iter()
         .chain(theirs.iter().flat_map(|command| ["--after", command]));
+    // The client redraws only at a new message, which a cancel or a pause is not. A status line
+    // of the user's own may be too slow to run this often.
+    if current.is_none() && setting.get("refreshInterval").is_none() {
+        setting.append("refreshInterval", CstInputValue::Number("3".into()));
+    }
     set(&setting, "type", "command");
     set(&setting, "command", &shlex::try_join(words)?);
     Ok(if theirs.is_some() {

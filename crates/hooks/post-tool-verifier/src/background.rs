@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tenter_loops::Loops;
-use tenter_process::{Ending, Job};
+use tenter_process::{Ending, Job, Parent};
 use tenter_runtime::events::{PostToolUse, Stop};
 use tenter_runtime::{Context, Reply, Result};
 use tenter_state::Record;
@@ -75,7 +75,7 @@ fn catch_up(
     queue: &str,
     claim: impl Fn(&mut SlowCheck) -> Option<Redacted>,
 ) -> Result<Option<String>> {
-    let settings = &context.config.settings;
+    let (settings, client) = (&context.config.settings, Parent::current());
     let Some((script, loops)) = settings.background_check.as_deref().zip(Loops::of(context)?)
     else {
         return Ok(None);
@@ -97,7 +97,7 @@ fn catch_up(
     };
     drop(place);
     let before: SlowCheck = loops.0.read()?;
-    if !before.is_current() && !is_unwanted() {
+    if !before.is_current() && !is_unwanted() && !client.is_gone() {
         let job = Job {
             script,
             arguments: &[],

@@ -90,13 +90,16 @@ fn init_reports_problems_and_maintenance_prunes() {
         &["config.toml:1: unknown key `loop.maks`", "removed the data of 1 old session"],
     );
     assert!(!sandbox.state().join("sessions").join(old.session).exists());
-    assert_eq!(client.run_with("Hello.", &["--init"]).told_user().matches("loop.maks").count(), 2);
+    assert_has(
+        &client.run_with("Hello.", &["--init"]).told_claude(),
+        &["setup found", "loop.maks"],
+    );
 }
 
 #[test]
 fn the_lead_is_told_of_a_background_agent_that_never_delivers() {
     let stages =
-        r#"{"$schema": "x", "team-plan": {"files": ["PLAN.md"], "minSize": 200, "note": "x"}}"#;
+        r#"{"$schema": "x", "team-plan": {"files": ["PLAN.md"], "minSize": 200.0, "note": "x"}}"#;
     let sandbox = Sandbox::new(&[(".omc/deliverables.json", stages), ("PLAN.md", "short")]);
     let client = sandbox.client();
     client.model.will([agent("planner", "Stage: team-plan", true)]);

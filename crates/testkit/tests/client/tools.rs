@@ -1,7 +1,7 @@
 //! The hooks around tool calls. Every command here is harmless, or a mock.
 
 use serde_json::json;
-use testkit::{SOON, Sandbox, assert_has, bash, call, eventually, program, say, write};
+use testkit::{Printed, SOON, Sandbox, assert_has, bash, call, eventually, program, say, write};
 
 use crate::agent;
 
@@ -134,6 +134,21 @@ fn a_background_failure_reaches_claude_while_it_still_works() {
         &client.run("Edit it.").requests[2].text(),
         &["the background check", "failed (exit code 1)"],
     );
+}
+
+#[test]
+fn a_background_check_ends_with_the_client() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.configure("background.check = 'echo $$ >started; sleep 600'");
+    let client = sandbox.client();
+    client.model.will([
+        write(sandbox.project.join("a"), ""),
+        bash("until [ -s started ]; do sleep 0.05; done; kill -KILL $PPID"),
+    ]);
+    Printed::of(client.command().args(["-p", "Edit it."]).args(&client.arguments));
+    eventually("the check is gone", SOON, || {
+        sandbox.shell("ps -o stat= -p $(cat started) | grep -v Z; true").is_empty()
+    });
 }
 
 #[test]
