@@ -2,7 +2,7 @@
 
 use tenter_text::{code_span, one_line};
 
-use crate::grammar::is_program;
+use crate::grammar::{is_program, runs_on};
 use crate::letters::{closing_quote, fold, is_blank, is_east_asian};
 use crate::{Request, parse_duration};
 
@@ -106,9 +106,9 @@ impl<'p> Flag<'p> {
         self.is("--max") || self.is("--timeout")
     }
 
-    /// Refuses a bare `--check` value, for a place where the words after it may belong to it.
-    pub fn require_quoted_command(&self) -> Result<(), BadOption> {
-        match self.bare_value().filter(|word| self.is("--check") && !word.contains('/')) {
+    /// Refuses a bare `--check` value if the words that follow it on its line may belong to it.
+    pub fn require_clear_end(&self, following: &str) -> Result<(), BadOption> {
+        match self.bare_value().filter(|word| self.is("--check") && runs_on(word, following)) {
             Some(word) => {
                 Err(self.bad(format!("has no quotes to show where {} ends", shown(word))))
             }

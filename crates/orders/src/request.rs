@@ -23,20 +23,18 @@ pub fn around(
     let after_options = text[order.end..].trim_start_matches([' ', '\n', ',', ':', FLAG]);
     let task_start = text.len() - after_options.len();
     let opening = flags_in(sketch, order.start..task_start);
-    if let Some((_, last)) = opening.last()
-        && !after_options.is_empty()
+    let following = |at: usize| &text[at + FLAG.len_utf8()..];
+    if let Some((at, last)) = opening.last()
         && !begins_task(after_options)
     {
-        last.require_quoted_command()?;
+        last.require_clear_end(following(*at))?;
     }
 
     let line_end = text[task_start..].find('\n').map_or(text.len(), |length| task_start + length);
     // "Fix it --check cargo test" must not start a loop that silently lacks its check.
     for (at, flag) in flags_in(sketch, task_start..line_end) {
-        let goes_on =
-            text[at + FLAG.len_utf8()..line_end].trim_start().starts_with(char::is_alphanumeric);
-        if goes_on && flag.bare_value().is_some_and(is_program) {
-            flag.require_quoted_command()?;
+        if flag.bare_value().is_some_and(is_program) {
+            flag.require_clear_end(following(*at))?;
         }
     }
 

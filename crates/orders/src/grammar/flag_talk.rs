@@ -15,12 +15,18 @@ const AFTER_A_FLAG: Words = Words(
 );
 const PROGRAM: Words = Words(
     "cargo|npm|npx|pnpm|yarn|bun|node|pytest|python|uv|go|mvn|gradle|make|just|bash|sh|tox|\
-     jest|vitest|mocha|tsc|mypy|deno|dotnet",
+     jest|vitest|mocha|tsc|mypy|deno|dotnet|python3|zsh|gradlew|mvnw|rake|rspec|phpunit|ctest|bazel",
 );
 /// Programs that tasks name, but that are no check by themselves.
 const TOOL: Words = Words(
     "git|curl|wget|docker|kubectl|helm|terraform|prettier|black|ruff|isort|rustfmt|eslint|\
-     biome|pip|poetry",
+     biome|pip|poetry|pipenv|pdm|hatch|nox|uvx|bunx|nx|turbo|playwright|cypress|cmake|ninja|meson|\
+     sbt|cabal|zig|xcodebuild|flutter|composer|pre-commit|shellcheck|golangci-lint|flake8|pylint",
+);
+/// Programs that take arguments, but whose names in a task are mostly everyday words or languages.
+const EVERYDAY_PROGRAM: Words = Words(
+    "test|grep|diff|cmp|ls|cat|echo|exit|sleep|cd|env|timeout|sudo|bundle|rails|mix|stack|task|\
+     swift|dart|java|ruby|php|perl|nix|mise",
 );
 
 /// Whether `text` surely begins a task, and cannot be the rest of a shell command.
@@ -31,6 +37,20 @@ pub fn begins_task(text: &str) -> bool {
 /// Whether checks commonly begin with `word`.
 pub fn is_program(word: &str) -> bool {
     PROGRAM.has(word)
+}
+
+/// Whether `word`, given without quotes as a command, may go on into the text `following` it.
+/// A verb of work is no command at all: it is the start of the task, and the command is missing.
+pub fn runs_on(word: &str, following: &str) -> bool {
+    let word = word.to_ascii_lowercase();
+    let name = word.rsplit('/').next().unwrap_or_default();
+    let Some(next) = following.strip_prefix(' ') else { return false };
+    let is_switch = next.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic));
+    let is_prose = DETERMINER.begins(next) && !Words("all").begins(next)
+        || next.starts_with([',', ':', ';', '—', FLAG])
+        || next.starts_with("- ");
+    let takes_arguments = [PROGRAM, TOOL, EVERYDAY_PROGRAM].iter().any(|class| class.has(name));
+    is_switch || if takes_arguments { !is_prose } else { WORK_VERB.has(&word) }
 }
 
 /// A shell command that a task names without quotes.

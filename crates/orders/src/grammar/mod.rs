@@ -18,7 +18,9 @@ mod trailing;
 mod voice;
 mod words;
 
-pub use flag_talk::{Command, begins_task, command_ending, is_program, is_talk_about_flag};
+pub use flag_talk::{
+    Command, begins_task, command_ending, is_program, is_talk_about_flag, runs_on,
+};
 use frame::Frame;
 pub use frame::{Intent, Keyword, Match};
 pub use mood::is_command;

@@ -84,6 +84,26 @@ fn the_check_is_kept_exactly() {
 }
 
 #[test]
+fn a_one_word_check_needs_no_quotes_unless_arguments_may_follow() {
+    for (prompt, check, task) in [
+        ("ralph --check true warm up", "true", "warm up"),
+        ("ralph --check false task", "false", "task"),
+        ("ralph --check ./verify.sh the parser", "./verify.sh", "the parser"),
+        ("/tenter:ralph --check true the guide", "true", "the guide"),
+        ("ralph --check=./ok.sh anything", "./ok.sh", "anything"),
+        ("ralph --check pytest the parser", "pytest", "the parser"),
+        ("ralph --check make, port the parser", "make", "port the parser"),
+        ("ralph --check make\ntest the parser", "make", "test the parser"),
+    ] {
+        let found = request(prompt).expect(prompt);
+        assert_eq!((found.check.as_deref(), &*found.task), (Some(check), task));
+    }
+    for command in ["npm test", "make all", "./gradlew test", "sh ok.sh", "test -f a", "mine -q"] {
+        assert!(request(&format!("/tenter:ralph --check {command} fix it")).is_err(), "{command}");
+    }
+}
+
+#[test]
 fn flags_that_the_task_is_about_stay_in_it() {
     for task in [
         "make the --verbose flag work",
