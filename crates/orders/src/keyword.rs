@@ -50,12 +50,15 @@ pub fn read<'a>(typed: &str, triggers: &[Trigger<'a>]) -> Reading<'a> {
             why.get_or_insert_with(|| format!("`{word}` is mentioned, but not as an order."));
             continue;
         };
+        let request = || request::around(&sketch, span.start..end, omitted);
+        let may_start = name.starts != Starts::Never;
         let order = match (intent, name.mode) {
             (Intent::Cancel, mode) => Order::Cancel { mode },
-            (Intent::Resume, mode) => Order::Resume { mode },
-            (Intent::Start, Some(mode)) if name.starts != Starts::Never => {
-                Order::Start { mode, request: request::around(&sketch, span.start..end, omitted) }
+            (Intent::Resume, mode) => Order::Resume { mode, otherwise: None },
+            (Intent::CarryOn, mode) => {
+                Order::Resume { mode, otherwise: may_start.then(request).and_then(Result::ok) }
             }
+            (Intent::Start, Some(mode)) if may_start => Order::Start { mode, request: request() },
             (Intent::Start, _) => {
                 let why = format!("`{word}` starts nothing by itself; a slash command is needed.");
                 return Reading::mention(why);

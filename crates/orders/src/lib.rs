@@ -63,6 +63,9 @@ pub enum Order<'a> {
     Resume {
         /// The mode that was named, if any.
         mode: Option<&'a str>,
+        /// What to start `mode` with if no loop is paused. Only a leading keyword that is told to
+        /// carry on, as in `ralph keep going`, gives one.
+        otherwise: Option<Request>,
     },
     /// Say what is running.
     Status,

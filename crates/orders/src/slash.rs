@@ -13,7 +13,7 @@ pub fn read<'a>(typed: &str, triggers: &[Trigger<'a>]) -> Option<Reading<'a>> {
     let order = if is_named(name, "cancel") {
         Some(Order::Cancel { mode: None })
     } else if is_named(name, "resume") {
-        Some(Order::Resume { mode: None })
+        Some(Order::Resume { mode: None, otherwise: None })
     } else if is_named(name, "status") {
         Some(Order::Status)
     } else if is_named(name, "start") {

@@ -13,6 +13,8 @@ pub enum Intent {
     Start,
     Cancel,
     Resume,
+    /// Resume if there is something to resume, or else start.
+    CarryOn,
 }
 
 #[derive(Clone, Copy)]
@@ -25,6 +27,7 @@ pub enum Form {
     Means,
     Cancel,
     Resume,
+    CarryOn,
 }
 
 pub struct Frame {
@@ -84,6 +87,7 @@ impl Frame {
             Form::Leading | Form::Trailing | Form::Means => Intent::Start,
             Form::Cancel => Intent::Cancel,
             Form::Resume => Intent::Resume,
+            Form::CarryOn => Intent::CarryOn,
         }
     }
 
@@ -115,7 +119,8 @@ impl Frame {
                 Form::Trailing => ("stands after a task", Some(start..end)),
                 Form::Means => ("is named as the mode to use", is_all.then_some(0..text.len())),
                 Form::Cancel => ("is told to stop", None),
-                Form::Resume => ("is told to carry on", None),
+                Form::Resume => ("is told to resume", None),
+                Form::CarryOn => ("is told to carry on", Some(start..end)),
             };
             Match { intent: self.intent(), form, end, omitted }
         })

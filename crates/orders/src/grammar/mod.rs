@@ -3,6 +3,7 @@
 //! Everything here reads a sketch, so the text is in lower case and single-spaced.
 
 mod brief;
+mod carry_on;
 mod chinese;
 mod clause;
 mod english;
@@ -37,12 +38,16 @@ const FRAMES: [&[Frame]; 6] = [
 
 /// The order that `keyword` in `text` gives, if any.
 pub fn order(text: &str, keyword: &Keyword) -> Option<Match> {
-    steering(text, keyword).or_else(|| first_match(frames_for(Intent::Start), text, keyword))
+    first_match(carry_on::FRAMES, text, keyword)
+        .or_else(|| steering(text, keyword))
+        .or_else(|| first_match(frames_for(Intent::Start), text, keyword))
 }
 
 /// The same for an everyday word, which starts its mode only as the prompt's opening label.
 pub fn order_by_ordinary_word(text: &str, keyword: &Keyword) -> Option<Match> {
-    steering(text, keyword).or_else(|| first_match([&leading::OPENING_LABEL], text, keyword))
+    let label = first_match([&leading::OPENING_LABEL], text, keyword);
+    let carried_on = label.as_ref().and_then(|_| first_match(carry_on::FRAMES, text, keyword));
+    carried_on.or_else(|| steering(text, keyword)).or(label)
 }
 
 /// Tried before any start, since "ralph stop" would also pass for a task.

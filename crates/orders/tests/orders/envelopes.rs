@@ -60,7 +60,10 @@ fn slash_commands_need_no_grammar() {
 #[test]
 fn steering_names_the_mode_and_not_its_keyword() {
     assert_eq!(read("stop ulw").order, Some(Order::Cancel { mode: Some("ultrawork") }));
-    assert_eq!(read("resume team").order, Some(Order::Resume { mode: Some("team") }));
+    assert_eq!(
+        read("resume team").order,
+        Some(Order::Resume { mode: Some("team"), otherwise: None })
+    );
     assert_eq!(read("cancel tenter").order, Some(Order::Cancel { mode: None }));
 }
 

@@ -1,6 +1,7 @@
 //! Reads whole prompts through the public API.
 
 mod any_input;
+mod carrying_on;
 mod envelopes;
 mod labelled;
 mod requests;
