@@ -2,7 +2,7 @@
 
 use tenter_text::{code_span, one_line};
 
-use crate::grammar::{is_program, runs_on};
+use crate::grammar::{is_program, is_prose, runs_on};
 use crate::letters::{closing_quote, fold, is_blank, is_east_asian};
 use crate::{Request, parse_duration};
 
@@ -64,7 +64,11 @@ impl<'p> Flag<'p> {
         let (value, word) = match first_word(rest) {
             "" if assigned.is_some() => (Value::Missing, ""),
             word if assigned.is_some() => (Value::Marked(word), word),
-            word if takes_word && !word.is_empty() && !word.starts_with("--") => {
+            word if takes_word
+                && !word.is_empty()
+                && !word.starts_with("--")
+                && !is_prose(word) =>
+            {
                 (Value::Bare(word), word)
             }
             _ => return Some(alone),

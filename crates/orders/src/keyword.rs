@@ -41,7 +41,8 @@ pub fn read<'a>(typed: &str, triggers: &[Trigger<'a>]) -> Reading<'a> {
         let as_typed = &typed[sketch.origin(&span)];
         let standing =
             Standing::of(as_typed.trim_end_matches(['*', ' ']), name.mode.unwrap_or(word));
-        let keyword = Keyword { span: span.clone(), standing };
+        let keyword =
+            Keyword { span: span.clone(), standing, has_option: sketch.has_option_at(span.end) };
         let found = match name.starts {
             Starts::AsOpeningLabel => grammar::order_by_ordinary_word(&sketch.text, &keyword),
             Starts::InAnyFrame | Starts::Never => grammar::order(&sketch.text, &keyword),

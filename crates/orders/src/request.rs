@@ -22,7 +22,7 @@ pub fn around(
     let text = &sketch.text;
     let after_options = text[order.end..].trim_start_matches([' ', '\n', ',', ':', FLAG]);
     let task_start = text.len() - after_options.len();
-    let opening = flags_in(sketch, order.start..task_start);
+    let opening = sketch.flags_in(order.start..task_start);
     let following = |at: usize| &text[at + FLAG.len_utf8()..];
     if let Some((at, last)) = opening.last()
         && !begins_task(after_options)
@@ -32,7 +32,7 @@ pub fn around(
 
     let line_end = text[task_start..].find('\n').map_or(text.len(), |length| task_start + length);
     // "Fix it --check cargo test" must not start a loop that silently lacks its check.
-    for (at, flag) in flags_in(sketch, task_start..line_end) {
+    for (at, flag) in sketch.flags_in(task_start..line_end) {
         if flag.bare_value().is_some_and(is_program) {
             flag.require_clear_end(following(*at))?;
         }
@@ -78,7 +78,7 @@ fn task_ends(text: &str, keyword: usize, task_start: usize) -> impl Iterator<Ite
 /// command that it names.
 fn closing_options<'s, 'p>(sketch: &'s Sketch<'p>, end: usize) -> &'s [Placed<'p>] {
     let before = sketch.text[..end].trim_end_matches([' ', '\n', ',', '.', FLAG]);
-    let run = flags_in(sketch, before.len()..end);
+    let run = sketch.flags_in(before.len()..end);
     let command = command_ending(before)
         .filter(|_| !sketch.text[before.len()..end].starts_with([',', '.', '\n']));
     let has_other_flags = run.iter().any(|(_, flag)| !flag.is_known());
@@ -90,14 +90,9 @@ fn closing_options<'s, 'p>(sketch: &'s Sketch<'p>, end: usize) -> &'s [Placed<'p
     let is_of_task = |(at, flag): &Placed| {
         !flag.is_known()
             || is_of_command(flag)
-            || is_talk_about_flag(&sketch.text[..*at], flag.bare_value(), flag.is_usable())
+            || is_talk_about_flag(&sketch.text[..*at], flag.is_usable())
     };
     &run[run.iter().rposition(is_of_task).map_or(0, |last| last + 1)..]
-}
-
-fn flags_in<'s, 'p>(sketch: &'s Sketch<'p>, range: Range<usize>) -> &'s [Placed<'p>] {
-    let count_before = |end: usize| sketch.flags.partition_point(|(at, _)| *at < end);
-    &sketch.flags[count_before(range.start)..count_before(range.end)]
 }
 
 /// The prompt without `cuts`, and without the punctuation that tied them to the rest.

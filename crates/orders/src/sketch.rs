@@ -12,7 +12,7 @@ pub const QUOTE: char = '\u{e000}';
 pub const PASTE: char = '\u{e001}';
 /// Stands for an option with its value.
 pub const FLAG: char = '\u{e002}';
-/// Stands for the bullet or number of a list item, or the hashes of a heading.
+/// Stands for the bullet or number of a list item, the hashes of a heading or a diff's minus.
 pub const BULLET: char = '\u{e003}';
 
 /// How lines of quoted mail, shell sessions, code, tables, diffs and logs begin.
@@ -52,6 +52,17 @@ impl<'p> Sketch<'p> {
     pub fn origin(&self, range: &Range<usize>) -> Range<usize> {
         let origin = |at: usize| self.origins.get(at).copied().unwrap_or(self.prompt.len());
         origin(range.start)..origin(range.end)
+    }
+
+    /// Whether the flags that come next after `at` hold one of Tenter's options.
+    pub fn has_option_at(&self, at: usize) -> bool {
+        let end = self.text.len() - self.text[at..].trim_start_matches([' ', ':', ',', FLAG]).len();
+        self.flags_in(at..end).iter().any(|(_, flag)| flag.is_known())
+    }
+
+    pub fn flags_in(&self, range: Range<usize>) -> &[(usize, Flag<'p>)] {
+        let count_before = |end: usize| self.flags.partition_point(|(at, _)| *at < end);
+        &self.flags[count_before(range.start)..count_before(range.end)]
     }
 
     /// Adds the rest of the line that `at` is in, and returns where to go on.
@@ -142,7 +153,9 @@ fn bullet_length(line: &str) -> Option<usize> {
     } else {
         item.strip_prefix(['-', '*', '•', '#']).map(|rest| rest.trim_start_matches('#'))
     }?;
-    rest.starts_with(is_blank).then_some(line.len() - rest.len())
+    let is_removed_line =
+        line.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic));
+    (rest.starts_with(is_blank) || is_removed_line).then_some(line.len() - rest.len())
 }
 
 fn attachment_length(text: &str) -> Option<usize> {

@@ -5,24 +5,28 @@
 
 use super::clause::{first_clause, first_sentence};
 use super::frame::{Setting, means_the_mode};
-use super::lexicon::{FACET, LINKING, PROJECT_PART};
-use super::mood::{asks_for_work, is_native_talk, is_statement, may_open_noun_phrase};
+use super::lexicon::{DETERMINER, FACET, LINKING, MODE, PROJECT_PART, SCOPE};
+use super::mood::{
+    asks_for_work, is_adjective_or_adverb, is_native_talk, is_statement, may_open_noun_phrase,
+};
 use super::standing::Standing;
 use super::words::Words;
 use super::{chinese, japanese, korean};
+use crate::sketch::FLAG;
 
 const REQUIREMENT: Words = Words(
     "must|should|have to|has to|need to|needs to|needs a|needs an|may be|\
      해야|되어야|돼야|때까지|必须|都要|直到|まで|ように|こと",
 );
-const SCOPE: Words = Words(
-    "all|every|each|across|throughout|everywhere|whole|entire|zero|\
-     전체|모든|전부|全|すべて|各|所有|每个",
-);
+/// Parts of a project that nothing named like a mode is likely to own.
+const OWNERLESS_PART: Words = Words("ci|tests|lint|coverage|login|signup|checkout");
+const FAULT: Words =
+    Words("broken|failing|fails|fail|crashes|crashing|throws|hangs|leaks|red|flaky|times out");
 /// What a run reports, in words that could pass for the noun that ends a brief.
 const OUTCOME: Words = Words("실패|성공|완료|失敗|成功|完了|失败|超时");
 const REPAIR: Words = Words("修|解决|고쳐|수정|해결|直し|修正");
-const GOAL_ENDING: Words = Words("때까지|해야 함|해야 돼|해야 합니다|まで|ように|こと|通过|为止");
+const GOAL_ENDING: Words = Words("해야 함|해야 돼|해야 합니다|ように|こと|通过");
+const UNTIL: Words = Words("때까지|るまで|为止");
 /// Prepositions that say what the work is for, where "in" and "on" may say where a fault shows.
 const BENEFICIARY: Words = Words("for|of|across|throughout|around");
 const PASSING: Words = Words("pass|passing|green|clean|통과|通る|通過|通过");
@@ -36,7 +40,9 @@ const EXPERIENCE: Words = Words(
 /// Whether `task`, in English after a keyword that opens the prompt, is a brief.
 pub fn is_english(setting: &Setting, task: &str) -> bool {
     let clause = first_clause(task);
-    if !may_be_brief(setting, task) || !may_open_noun_phrase(clause) {
+    if !may_be_brief(setting, task)
+        || !(may_open_noun_phrase(clause) || Words("the").begins(clause))
+    {
         return false;
     }
     let is_coined = setting.standing == Standing::Coined;
@@ -44,7 +50,13 @@ pub fn is_english(setting: &Setting, task: &str) -> bool {
     if REQUIREMENT.occurs_in(clause) {
         PASSING.occurs_in(clause) || SCOPE.begins(clause) || is_coined && SCOPE.occurs_in(clause)
     } else if is_statement(clause) {
-        is_coined && PROJECT_PART.begins(clause) && is_followed_up()
+        let has_own_subject =
+            OWNERLESS_PART.begins(clause) || is_coined && PROJECT_PART.begins(clause);
+        let is_fault = Words("the|our").begins(clause)
+            && FAULT.occurs_in(clause)
+            && !FACET.occurs_in(clause)
+            && !MODE.occurs_in(clause);
+        is_fault || has_own_subject && is_followed_up()
     } else {
         let (head, complement) = split_at_link(clause);
         let is_spread = SCOPE.begins(clause)
@@ -55,7 +67,31 @@ pub fn is_english(setting: &Setting, task: &str) -> bool {
     }
 }
 
-/// The same in Korean, Japanese or Chinese.
+/// Whether `task`, all that follows the keyword, is a few words that only name a job: "todo app".
+pub fn is_terse(setting: &Setting, task: &str) -> bool {
+    const MOST_WORDS: usize = 3;
+    const REMARK: Words = Words(
+        "mode|bug|issue|problem|error|crash|failure|question|help|info|version|docs|documentation|\
+         logs|log|timeout|stuck|off|here|today|lol|wtf",
+    );
+    let task = task.trim_end_matches([' ', '\n', '.', '!', FLAG]);
+    let words: Vec<_> = task.split(' ').take(MOST_WORDS + 1).collect();
+    let is_plain = task.chars().all(|c| c.is_ascii_alphanumeric() || " -_#".contains(c));
+    let is_verdict =
+        |word: &&str| is_adjective_or_adverb(word) || word.ends_with("ing") && *word != "thing";
+    let numbers = words.iter().filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+    is_plain
+        && words.len() <= MOST_WORDS
+        && numbers.count() < 2
+        && !setting.taken.contains(['.', '!'])
+        && may_be_brief(setting, task)
+        && (DETERMINER.begins(task) || may_open_noun_phrase(task) && !words.iter().any(is_verdict))
+        && !is_statement(task)
+        && !REMARK.ends(task)
+        && !FACET.ends(task)
+}
+
+/// Whether `task` is a brief in Korean, Japanese or Chinese.
 pub fn is_native(setting: &Setting, task: &str) -> bool {
     let sentence = first_sentence(task);
     let ties_keyword = [korean::NOT_A_TASK, japanese::NOT_A_TASK, chinese::NOT_A_TASK];
@@ -71,7 +107,8 @@ pub fn is_native(setting: &Setting, task: &str) -> bool {
         && task.split_once(clause).is_some_and(|(_, next)| asks_for_work(next));
     let is_goal = REQUIREMENT.occurs_in(sentence)
         && PASSING.occurs_in(sentence)
-        && GOAL_ENDING.ends(sentence);
+        && GOAL_ENDING.ends(sentence)
+        || UNTIL.ends(sentence);
     let is_named = SCOPE.begins(task) || setting.standing == Standing::Coined;
     let is_spread =
         is_named && SCOPE.occurs_in(sentence) && names_part(sentence) && !is_predicate(sentence);

@@ -5,7 +5,7 @@ use super::frame::Slot::{Any, Maybe, Not, One};
 use super::frame::{
     Form, Frame, Setting, closes_clause, is_no_question, means_the_mode, opens_clause,
 };
-use super::lexicon::{COURTESY, MODE, PROJECT_PART};
+use super::lexicon::{COURTESY, MODE, PROJECT_PART, SCOPE};
 use super::mood::{asks_for_work, is_imperative};
 use super::words::Words;
 
@@ -24,7 +24,7 @@ const MANNER: Words = Words(
     "来|來|去|反复|一直|持续|不断|并行|同时|批量|自动|逐个|逐一|全部|全面|彻底|尽快|从零|从零开始|从头|重新|一次性|并|再",
 );
 /// What turns a verb into a report or into part of a noun.
-const AFTER_NO_COMMAND: Words = Words("了|过|的|得|不|没|失败|时|后|完了|坏|啥");
+const AFTER_NO_COMMAND: Words = Words("了|过|的|得|不|没|失败|时|后|完了|坏|啥|很|太");
 /// What makes the keyword a subject or an attribute.
 pub const NOT_A_TASK: Words = Words("是|的|和|跟|与|在|会|能|有|说|把|被|已经|一直|好像|真|很|挺");
 const USE: Words = Words(
@@ -110,7 +110,15 @@ pub fn is_complete_request(clause: &str) -> bool {
 
 /// Whether `text`, set after a bare keyword, is a task for it.
 pub fn is_task(text: &str) -> bool {
-    is_request(first_sentence(text))
+    let sentence = first_sentence(text);
+    is_request(sentence) || is_request_after_topic(sentence)
+}
+
+/// "所有接口都加上校验": what the work is done on may come first.
+fn is_request_after_topic(sentence: &str) -> bool {
+    (SCOPE.begins(sentence) || PROJECT_PART.begins(sentence))
+        && !TALK.occurs_in(sentence)
+        && sentence.split_once(['都', '就']).is_some_and(|(_, comment)| is_request(comment))
 }
 
 /// "这些报错用ralph修": what the work is about may come first.

@@ -8,6 +8,7 @@ use super::frame::{
 };
 use super::lexicon::{COURTESY, DETERMINER, FINITE_VERB, MODE, SUBORDINATOR, WORK_VERB};
 use super::mood::{is_command, is_imperative, is_native_talk, is_statement};
+use super::standing::Standing;
 use super::words::Words;
 use crate::letters::is_east_asian;
 
@@ -22,11 +23,12 @@ const RESUME: Words = Words(
 );
 const USE: Words = Words(
     "use|run|start|launch|activate|enable|engage|invoke|trigger|begin|enter|try|try using|go|\
-     kick off|fire up|spin up|start up|turn on|switch on|switch to|switch into|go into|go with|\
+     kick off|fire up|spin up|start up|turn on|switch on|switch to|switch into|go into|go with|go on|\
      unleash|put|set",
 );
-const PERMISSION: Words =
-    Words("you can|you may|you should|we should|we can|no|better|you need to");
+const PERMISSION: Words = Words(
+    "you can|you may|you should|we should|we can|no|nope|nah|whoa|hold on|never mind|better|you need to",
+);
 const ARTICLE: Words = Words("the|this|that|a|an|current|running|active|paused|full|whole|damn");
 const RUN: Words = Words("run|session|job|thing|task|workflow");
 const AT_ONCE: Words = Words(
@@ -83,6 +85,20 @@ pub const FRAMES: &[Frame] = &[
         before: &[One(USE), Any(ARTICLE)],
         after: &[Maybe(MODE), Maybe(RUN), Any(AT_ONCE)],
         when: &[is_commanded, is_no_question, means_the_mode, is_given_work],
+    },
+    // do an ultraqa pass
+    Frame {
+        form: Form::Means,
+        before: &[One(Words("do a|do an|do another"))],
+        after: &[One(Words("pass|run|round|loop|sweep")), Any(AT_ONCE)],
+        when: &[is_commanded, is_no_question, means_the_mode, is_given_work],
+    },
+    // I want ralph to fix it
+    Frame {
+        form: Form::Means,
+        before: &[One(Words("i want|i need|i'd like|i would like"))],
+        after: &[Maybe(MODE), One(Words("to"))],
+        when: &[opens_clause, is_no_question, means_the_mode, is_handed_work, is_one_job],
     },
     // let ralph fix it
     Frame {
@@ -145,6 +161,14 @@ fn is_handed_work(setting: &Setting) -> bool {
         && precedes_work(setting)
 }
 
+/// The wish is for a job to be done, and neither for a person to do it nor for a new feature.
+fn is_one_job(setting: &Setting) -> bool {
+    setting.standing != Standing::Proper
+        && (Words("fix|finish|implement").begins(setting.rest)
+            || Words("until|till").occurs_in(setting.rest))
+        && !Words("its|itself|when|whenever|default|always|instead").occurs_in(setting.rest)
+}
+
 fn precedes_work(setting: &Setting) -> bool {
     is_work(setting.rest) && is_imperative(setting.rest)
 }
@@ -160,19 +184,25 @@ fn is_work(clause: &str) -> bool {
 fn says_how_to_work(setting: &Setting) -> bool {
     const TAKES_THE_PHRASE: Words = Words(
         "issue|issues|problem|problems|bug|bugs|crash|error|conflict|meeting|call|chat|pair|\
-         integration|compatible|compatibility|replace|compare|discuss|share|sync|talk|agreed|stop|\
+         integration|compatible|compatibility|replace|compare|discuss|share|sync|talk|agreed|about|stop|\
          avoid|keep|remove|support|docs|section|work with|don't|not|never",
     );
     let clause = last_clause(PAUSE.trim_end(setting.lead));
     let names_mode = MODE.begins(setting.taken) || setting.sentence.contains("using ");
     let is_generic = Words("it|this|that|them|everything|all|these|thing").ends(clause);
     let is_set_off = PAUSE.ends(setting.lead);
-    let fits_phrase = names_mode || is_set_off || is_generic || setting.sentence.contains("with ");
+    let is_making = Words("build|implement|create|develop").begins(COURTESY.trim_start(clause));
+    let fits_phrase = names_mode
+        || is_set_off
+        || is_generic
+        || is_making && setting.sentence.contains(" on ")
+        || setting.sentence.contains("with ");
     let has_subclause = clause.split(' ').any(|word| word != "to" && SUBORDINATOR.has(word));
     (closes_clause(setting)
         || COLON.begins(setting.rest)
         || Words("until|and").begins(setting.rest))
         && fits_phrase
+        && !Words("than|instead of|and|or|but").ends(clause)
         && is_work(clause)
         && is_imperative(clause)
         && (is_generic || !has_subclause)

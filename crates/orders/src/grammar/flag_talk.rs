@@ -3,6 +3,7 @@
 use super::clause::last_clause;
 use super::lexicon::{DETERMINER, FINITE_VERB, LINKING, SUBORDINATOR, WORK_VERB};
 use super::mood::is_verb;
+use super::with_option::ADVERB;
 use super::words::Words;
 use crate::letters::is_east_asian;
 use crate::sketch::FLAG;
@@ -40,17 +41,23 @@ pub fn is_program(word: &str) -> bool {
 }
 
 /// Whether `word`, given without quotes as a command, may go on into the text `following` it.
-/// A verb of work is no command at all: it is the start of the task, and the command is missing.
 pub fn runs_on(word: &str, following: &str) -> bool {
     let word = word.to_ascii_lowercase();
     let name = word.rsplit('/').next().unwrap_or_default();
     let Some(next) = following.strip_prefix(' ') else { return false };
     let is_switch = next.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic));
-    let is_prose = DETERMINER.begins(next) && !Words("all").begins(next)
+    let begins_prose = DETERMINER.begins(next) && !Words("all").begins(next)
         || next.starts_with([',', ':', ';', '—', FLAG])
         || next.starts_with("- ");
     let takes_arguments = [PROGRAM, TOOL, EVERYDAY_PROGRAM].iter().any(|class| class.has(name));
-    is_switch || if takes_arguments { !is_prose } else { WORK_VERB.has(&word) }
+    is_switch || takes_arguments && !begins_prose
+}
+
+/// Whether `word`, after an option, goes on with the sentence and so is not the option's value.
+pub fn is_prose(word: &str) -> bool {
+    let word = word.to_ascii_lowercase();
+    let classes = [AFTER_A_FLAG, ADVERB, DETERMINER, FINITE_VERB, LINKING, WORK_VERB];
+    classes.iter().any(|class| class.has(&word)) && !is_program(&word)
 }
 
 /// A shell command that a task names without quotes.
@@ -84,17 +91,13 @@ pub fn command_ending(earlier: &str) -> Option<Command> {
 }
 
 /// Whether an option that follows `earlier` at the end of a task is what the task is about:
-/// "add support for --max 3", "make cargo fmt --check pass", "implement --timeout".
-pub fn is_talk_about_flag(earlier: &str, bare_value: Option<&str>, is_usable: bool) -> bool {
-    let value = bare_value.unwrap_or_default().to_ascii_lowercase();
-    if AFTER_A_FLAG.has(&value) || FINITE_VERB.has(&value) {
-        return true;
-    }
+/// "add support for --max 3", "implement --timeout".
+pub fn is_talk_about_flag(earlier: &str, is_usable: bool) -> bool {
     if earlier.trim_end().ends_with(FLAG) {
         return false;
     }
     let previous = last_clause(earlier).rsplit(' ').next().unwrap_or_default();
-    let may_end_phrase = Words("on|in").has(previous);
+    let may_end_phrase = Words("on|in|a").has(previous);
     let wants_object = is_verb(previous) || Words("document|support").has(previous);
     LINKING.has(previous) && !may_end_phrase || wants_object && !is_usable
 }

@@ -51,6 +51,8 @@ pub enum Slot {
 pub struct Keyword {
     pub span: Range<usize>,
     pub standing: Standing,
+    /// One of Tenter's options comes next.
+    pub has_option: bool,
 }
 
 /// The text around a frame whose slots are filled.
@@ -68,6 +70,7 @@ pub struct Setting<'t> {
     /// The whole sentence, without its closing mark.
     pub sentence: &'t str,
     pub standing: Standing,
+    pub has_option: bool,
 }
 
 /// An order that was found.
@@ -92,7 +95,7 @@ impl Frame {
     }
 
     pub fn fit(&self, text: &str, keyword: &Keyword) -> Option<Match> {
-        let (standing, keyword) = (keyword.standing, &keyword.span);
+        let Keyword { span: ref keyword, standing, has_option } = *keyword;
         let earlier = self.before.iter().rev().try_fold(&text[..keyword.start], |text, slot| {
             slot.fill(text, Words::strip_end, Words::trim_end)
         })?;
@@ -110,6 +113,7 @@ impl Frame {
             taken: &text[keyword.end..end],
             sentence,
             standing,
+            has_option,
         };
         self.when.iter().all(|holds| holds(&setting)).then(|| {
             let is_all =

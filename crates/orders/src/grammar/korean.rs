@@ -23,6 +23,10 @@ const REQUEST_ENDING: Words = Words(
 /// Adjectives and complaints that end as a command does.
 const NO_REQUEST_ENDING: Words =
     Words("이상해|궁금해|필요해|불안해|복잡해|못해|못 해|안 해|안 줘|가능해|나 봐|가 봐");
+/// A plain verb is a command or a statement alike. These adverbs make it a statement.
+const GRUMBLE: Words = Words("너무|자꾸|맨날|항상|멋대로|마음대로|엄청");
+const ONLY_A_REQUEST: Words =
+    Words("줘|주세요|주십시오|줄래|주실|주시|하세요|해라|하자|부탁|바랍니다");
 const OBJECT: Words = Words("를|을|는|은|좀|이제|지금|당장|바로|일단|잠깐|여기서|실행|작업|,");
 const STOP: Words =
     Words("취소|중지|중단|종료|정지|그만|스톱|스탑|멈춰|멈추|꺼|끄|끝내|그만둬|그만 돌려|해제");
@@ -54,7 +58,7 @@ pub const FRAMES: &[Frame] = &[
     Frame {
         form: Form::Cancel,
         before: &[],
-        after: &[Maybe(MODE), Any(OBJECT), One(STOP), Any(DO_IT)],
+        after: &[Maybe(MODE), Any(OBJECT), One(STOP), Maybe(STOP), Any(DO_IT)],
         when: &[is_no_question, means_the_mode, ends_command],
     },
     // 랄프 재개해줘
@@ -86,7 +90,8 @@ pub fn is_request(sentence: &str) -> bool {
 
 fn ends_as_request(sentence: &str) -> bool {
     let sentence = sentence.trim_end_matches(['.', '~']);
-    REQUEST_ENDING.ends(sentence) && !NO_REQUEST_ENDING.ends(sentence)
+    let is_grumble = GRUMBLE.occurs_in(sentence) && !ONLY_A_REQUEST.occurs_in(sentence);
+    REQUEST_ENDING.ends(sentence) && !NO_REQUEST_ENDING.ends(sentence) && !is_grumble
 }
 
 /// Whether `text`, set after a bare keyword, is a task for it.

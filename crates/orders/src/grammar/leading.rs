@@ -7,14 +7,15 @@ use super::frame::{
     opens_prompt,
 };
 use super::lexicon::{
-    DETERMINER, FACET, FINITE_VERB, MODE, NOUN_OR_VERB, QUESTION_WORD, ROLE, WISH, WORK_VERB,
+    CONTRACTION, DETERMINER, FACET, FINITE_VERB, MODE, NAME_BEARER, NOUN_OR_VERB, QUESTION_WORD,
+    ROLE, SCOPE, WISH, WORK_VERB,
 };
 use super::mood::{
     asks_for_work, is_guessed_verb, is_imperative, is_native_talk, is_statement, is_verb,
 };
 use super::standing::Standing;
 use super::words::Words;
-use super::{brief, chinese, japanese, korean};
+use super::{brief, chinese, japanese, korean, with_option};
 use crate::letters::is_east_asian;
 use crate::sketch::{BULLET, FLAG, PASTE, QUOTE};
 
@@ -31,6 +32,11 @@ const NO_THING: Words = Words(
     "any|all over|all day|all night|all the time|the whole night|the whole day|\
      the whole time|every time|each time",
 );
+/// Openings of a phrase that says where or how, ahead of the command.
+const FRONTED: Words = Words(
+    "without|in each|in every|in all|for each|for every|for all|across all|across the|\
+     starting from|starting with|based on|one by one|one at a time|step by step",
+);
 const ANSWER: Words = Words("ok|okay|sure|yes|no|i|i'll|will do|on it|done");
 
 pub const FRAMES: &[Frame] = &[Frame {
@@ -45,14 +51,22 @@ pub const OPENING_LABEL: Frame = Frame {
     form: Form::Leading,
     before: &[],
     after: &[One(COLON)],
-    when: &[|setting| setting.earlier.is_empty(), labels_task],
+    when: &[|setting| setting.earlier.is_empty(), opens_with_task],
 };
+
+fn opens_with_task(setting: &Setting) -> bool {
+    if setting.has_option { with_option::gives_task(setting) } else { labels_task(setting) }
+}
 
 fn precedes_task(setting: &Setting) -> bool {
     let task = task(setting);
     let is_own_sentence = setting.taken.ends_with(['.', '!']) || setting.rest.is_empty();
     let is_attached = setting.taken.is_empty() && !setting.later.starts_with([' ', '\n']);
-    if is_wordless(task) {
+    if setting.has_option && !with_option::gives_task(setting) {
+        false
+    } else if opens_prompt(setting) && brief::is_terse(setting, task) && !NO_TASK.begins(task) {
+        true
+    } else if is_wordless(task) {
         opens_prompt(setting) && !task.contains('?') && !Words("hey").occurs_in(setting.earlier)
     } else if is_own_sentence && !opens_prompt(setting) {
         false
@@ -64,15 +78,26 @@ fn precedes_task(setting: &Setting) -> bool {
         is_native_task(setting) && is_no_question(setting)
             || is_label(setting) && labels_task(setting)
     } else {
-        opens_prompt(setting)
+        (opens_prompt(setting) || is_closing_verb(setting))
             && (is_no_question(setting) && describes_task(setting) || asks_then_commands(setting))
     }
+}
+
+/// "That is approved, so ultrawork the rest": the keyword is the verb of the last sentence.
+fn is_closing_verb(setting: &Setting) -> bool {
+    setting.standing != Standing::Proper
+        && setting.taken.is_empty()
+        && Words("the|all|these|those|this|it").begins(setting.rest)
+        && !is_statement(setting.rest.trim_start())
+        && is_wordless(&setting.later[setting.rest.len()..])
 }
 
 fn is_native_task(setting: &Setting) -> bool {
     let task = task(setting);
     let is_request = korean::is_task(task) || japanese::is_task(task) || chinese::is_task(task);
-    is_request && !FACET.begins(task) || opens_prompt(setting) && brief::is_native(setting, task)
+    let is_attribute =
+        FACET.begins(task) || NAME_BEARER.begins(task) && !SCOPE.occurs_in(setting.rest);
+    is_request && !is_attribute || opens_prompt(setting) && brief::is_native(setting, task)
 }
 
 /// "ralph, why does it fail? Find out and fix it."
@@ -141,10 +166,11 @@ fn goes_on_commanding(sentence: &str) -> bool {
     Words("until|till|please").occurs_in(sentence) || joined.any(|next| WORK_VERB.begins(next))
 }
 
-/// "Ralph work on Windows?"
+/// "Ralph work on Windows?", "ultrawork: worth it?"
 fn asks_what_it_can_do(setting: &Setting) -> bool {
-    ends_in_question_mark(setting)
-        && Words("work|support|run|help|stop|use|do").begins(task(setting))
+    let verb = task(setting).split(' ').next().unwrap_or_default();
+    ends_in_question_mark(setting) && Words("work|support|run|help|stop|use|do").has(verb)
+        || !is_no_question(setting) && is_guessed_verb(verb)
 }
 
 /// A task without a command: a wish, a thing ("the failing tests"), or a fault and then a command.
@@ -158,6 +184,11 @@ fn describes_task(setting: &Setting) -> bool {
         || task.starts_with([QUOTE, PASTE]);
     if is_apposition(clause, after_clause) {
         false
+    } else if FRONTED.begins(clause) && !is_statement(clause) {
+        let command = PAUSE.strip_start(after_clause);
+        setting.standing != Standing::Proper
+            && means_the_mode(setting)
+            && command.is_some_and(is_imperative)
     } else if WISH.begins(task) {
         !Words("to know|to understand|to ask|help").occurs_in(clause)
     } else if brief::is_english(setting, task) {
@@ -182,7 +213,9 @@ fn is_apposition(clause: &str, after_clause: &str) -> bool {
     let names_role = first_words().any(|word| ROLE.has(word))
         && (is_statement(clause)
             || first_words().count() == clause.split(' ').count() && ROLE.ends(clause));
-    let goes_on = |next: &str| FINITE_VERB.begins(next) || Words("who|which").begins(next);
+    let goes_on = |next: &str| {
+        FINITE_VERB.begins(next) && !CONTRACTION.begins(next) || Words("who|which").begins(next)
+    };
     names_role || PAUSE.strip_start(after_clause).is_some_and(goes_on)
 }
 
@@ -199,13 +232,14 @@ fn labels_task(setting: &Setting) -> bool {
     }
     let sentence = first_sentence(task);
     let words: Vec<_> = sentence.split(' ').collect();
-    let is_value =
-        words.len() == 1 && sentence.matches(is_east_asian).count() < SHORTEST_NATIVE_TASK;
+    let is_value = words.len() == 1
+        && !DETERMINER.has(sentence)
+        && sentence.matches(is_east_asian).count() < SHORTEST_NATIVE_TASK;
     let is_record = first_clause(task).split(' ').count() < 3
         && (sentence.contains(": ") || next_labelled_line(setting).is_some());
     (has_options(setting) || !is_value && !is_record)
         && !opens_report(words[0])
-        && !NO_TASK.begins(sentence)
+        && (!NO_TASK.begins(sentence) || Words("no more").begins(sentence))
         && !is_native_talk(sentence)
         && is_no_question(setting)
 }

@@ -49,6 +49,18 @@ pub const FACET: Words = Words(
      紹介|使い方|解説|料金|状態|進捗|実行結果|介绍|用法|教程|原理|状态|进度|费用|输出",
 );
 
+/// Things in Korean and Japanese that a keyword before them is the name of: "ralph 변수".
+pub const NAME_BEARER: Words = Words(
+    "변수|상수|함수|클래스|플래그|필드|옵션|폴더|디렉터리|디렉토리|브랜치|파일|문서|단어|명령어|\
+     変数|定数|関数|クラス|フラグ|フィールド|オプション|フォルダ|ディレクトリ|ブランチ|ファイル|コマンド|設定",
+);
+
+/// Words that spread work over many things.
+pub const SCOPE: Words = Words(
+    "all|every|each|across|throughout|everywhere|whole|entire|zero|\
+     전체|모든|전부|全|すべて|各|所有|每个",
+);
+
 /// What a project has, and work is done on.
 pub const PROJECT_PART: Words = Words(
     "ci|build|tests|test suite|suite|lint|coverage|flow|module|modules|package|crate|service|api|app|\
@@ -102,9 +114,12 @@ pub const FINITE_VERB: Words = Words(
      means|costs|uses|rocks|sucks|timed|disengaged|engaged|reached|it's|that's|there's|i'm|i'll",
 );
 
+/// The finite forms that bring their own subject.
+pub const CONTRACTION: Words = Words("it's|that's|there's|i'm|i'll");
+
 pub const DETERMINER: Words = Words(
     "the|a|an|this|that|these|those|all|every|each|any|some|both|my|our|your|its|their|his|her|\
-     everything|it|them|two|three|four|five",
+     everything|anything|something|it|them|two|three|four|five",
 );
 
 /// Words that need something after them.

@@ -17,21 +17,23 @@ mod mood;
 mod standing;
 mod trailing;
 mod voice;
+mod with_option;
 mod words;
 
 pub use flag_talk::{
-    Command, begins_task, command_ending, is_program, is_talk_about_flag, runs_on,
+    Command, begins_task, command_ending, is_program, is_prose, is_talk_about_flag, runs_on,
 };
 use frame::Frame;
 pub use frame::{Intent, Keyword, Match};
 pub use mood::is_command;
 pub use standing::Standing;
 
-const FRAMES: [&[Frame]; 6] = [
+const FRAMES: [&[Frame]; 7] = [
     english::FRAMES,
     korean::FRAMES,
     japanese::FRAMES,
     chinese::FRAMES,
+    with_option::FRAMES,
     leading::FRAMES,
     trailing::FRAMES,
 ];

@@ -82,7 +82,7 @@ pub fn is_imperative(text: &str) -> bool {
 }
 
 /// "Fix failed tests" has an object where "fix failed again" has a predicate.
-fn is_attribute(object: &str) -> bool {
+pub fn is_attribute(object: &str) -> bool {
     let mut words = object.split(' ');
     words.next().is_some_and(|word| word.ends_with("ed"))
         && words.next().is_some_and(|noun| noun.ends_with('s') && !DETERMINER.has(noun))
@@ -136,7 +136,7 @@ fn may_be_verb(word: &str) -> bool {
 }
 
 /// Whether `word` is, or looks like, a verb that has a subject.
-fn has_tense(word: &str) -> bool {
+pub fn has_tense(word: &str) -> bool {
     let stem = ["re", "over", "un", "under", "mis"].iter().filter_map(|it| word.strip_prefix(it));
     word.ends_with("ed")
         || word.ends_with('s') && !word.ends_with("ss")
@@ -157,7 +157,7 @@ pub fn may_open_noun_phrase(clause: &str) -> bool {
         && (!has_tense(word) || word.ends_with('s') && (is_plural_subject || is_plural_head))
 }
 
-fn is_adjective_or_adverb(word: &str) -> bool {
+pub fn is_adjective_or_adverb(word: &str) -> bool {
     const VERDICT: Words = Words(
         "broken|slow|slower|fast|faster|good|bad|better|worse|best|great|fine|ok|safe|unsafe|dead|\
          down|flaky|buggy|overkill|expensive|cheap|cheaper|ready|active|idle|frozen|gone|done",

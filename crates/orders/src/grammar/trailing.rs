@@ -20,7 +20,7 @@ const FAREWELL: Words = Words(
 );
 /// Words that commonly complete a task, so that nothing more is expected.
 const COMPLETING: Words = Words(
-    "it|them|everything|everywhere|again|now|today|please|up|out|green|pass|work|clean|done|too|\
+    "it|them|everything|everywhere|again|now|today|please|up|out|green|pass|work|clean|stable|gone|done|too|\
      codebase|repo|repository|project|workspace|monorepo|module|package|crate|library|suite|app|api|\
      service|server|backend|frontend|layer|code|build|pipeline|ci|bug|leak|file|folder|directory|\
      page|flow|schema|database|parser|coverage|typescript|rust|python|async|json|parallel|branch|\

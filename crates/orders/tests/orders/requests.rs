@@ -59,6 +59,24 @@ fn options_stand_before_the_task_or_at_its_end() {
 }
 
 #[test]
+fn a_terse_task_starts_with_or_without_options() {
+    let tasks =
+        "go|do it|task|x|work|loop forever|job 7|task A|the thing|everything|todo app|issue 42|";
+    for keyword in ["ralph", "ulw", "autopilot", "ultraqa"] {
+        for task in tasks.split('|') {
+            for prompt in [
+                format!("{keyword} {task}"),
+                format!("{keyword} --max 2 {task}"),
+                format!("{keyword} --check true {task}"),
+                format!("{keyword} {task} --timeout=2h"),
+            ] {
+                assert_eq!(request(&prompt).expect(&prompt).task, task, "{prompt}");
+            }
+        }
+    }
+}
+
+#[test]
 fn the_check_is_kept_exactly() {
     for command in [
         r#"test "$(cat a)" = "b c""#,
@@ -166,7 +184,8 @@ fn a_bad_option_names_itself_its_value_and_the_fix() {
         ("ralph fix it --check 'make", "--check has an unclosed quote in `'make`: give"),
         ("ralph --check cargo test fix it", "--check has no quotes to show where `cargo` ends"),
         ("ralph fix it --check cargo test", "--check has no quotes to show where `cargo` ends"),
-        ("ralph --check fix the tests", "--check has no quotes to show where `fix` ends"),
+        ("ralph --check fix the tests", "--check has no value: give"),
+        ("ralph --check the parser", "--check has no value: give"),
         ("ralph --chek 'make' fix it", "--chek is not an option: the nearest is --check"),
         (
             "ralph --max-iterations 5 fix it",
