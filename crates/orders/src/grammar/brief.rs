@@ -20,7 +20,7 @@ const REQUIREMENT: Words = Words(
 );
 /// Parts of a project that nothing named like a mode is likely to own.
 const OWNERLESS_PART: Words = Words("ci|tests|lint|coverage|login|signup|checkout");
-const FAULT: Words =
+pub const FAULT: Words =
     Words("broken|failing|fails|fail|crashes|crashing|throws|hangs|leaks|red|flaky|times out");
 /// What a run reports, in words that could pass for the noun that ends a brief.
 const OUTCOME: Words = Words("실패|성공|완료|失敗|成功|完了|失败|超时");
@@ -71,21 +71,23 @@ pub fn is_english(setting: &Setting, task: &str) -> bool {
 pub fn is_terse(setting: &Setting, task: &str) -> bool {
     const MOST_WORDS: usize = 3;
     const REMARK: Words = Words(
-        "mode|bug|issue|problem|error|crash|failure|question|help|info|version|docs|documentation|\
+        "mode|loop|bug|issue|problem|error|crash|failure|question|help|info|version|docs|documentation|\
          logs|log|timeout|stuck|off|here|today|lol|wtf",
     );
     let task = task.trim_end_matches([' ', '\n', '.', '!', FLAG]);
     let words: Vec<_> = task.split(' ').take(MOST_WORDS + 1).collect();
     let is_plain = task.chars().all(|c| c.is_ascii_alphanumeric() || " -_#".contains(c));
-    let is_verdict =
-        |word: &&str| is_adjective_or_adverb(word) || word.ends_with("ing") && *word != "thing";
+    let is_verdict = |word: &&str| {
+        is_adjective_or_adverb(word) || word.ends_with("ing") && !word.ends_with("thing")
+    };
     let numbers = words.iter().filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
     is_plain
         && words.len() <= MOST_WORDS
         && numbers.count() < 2
         && !setting.taken.contains(['.', '!'])
         && may_be_brief(setting, task)
-        && (DETERMINER.begins(task) || may_open_noun_phrase(task) && !words.iter().any(is_verdict))
+        && (DETERMINER.begins(task) || may_open_noun_phrase(task))
+        && !words.iter().any(is_verdict)
         && !is_statement(task)
         && !REMARK.ends(task)
         && !FACET.ends(task)

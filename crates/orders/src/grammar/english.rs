@@ -24,7 +24,7 @@ const RESUME: Words = Words(
 const USE: Words = Words(
     "use|run|start|launch|activate|enable|engage|invoke|trigger|begin|enter|try|try using|go|\
      kick off|fire up|spin up|start up|turn on|switch on|switch to|switch into|go into|go with|go on|\
-     unleash|put|set",
+     unleash|put|set|put it on|put this on|time for",
 );
 const PERMISSION: Words = Words(
     "you can|you may|you should|we should|we can|no|nope|nah|whoa|hold on|never mind|better|you need to",
@@ -34,6 +34,11 @@ const RUN: Words = Words("run|session|job|thing|task|workflow");
 const AT_ONCE: Words = Words(
     "now|right now|right away|immediately|please|pls|plz|for now|for me|here|already|asap|again|\
      thanks|thank you|it|entirely|completely|altogether|for today|for a moment|then|too",
+);
+/// Verbs that name work once a frame shows them to be verbs.
+const MORE_WORK: Words = Words(
+    "build|run|work|loop|update|upgrade|test|go|tackle|clear|squash|untangle|backfill|grind|\
+     iterate|chase|hunt|sort out|figure out|track down|wrap up",
 );
 const BY_MEANS_OF: Words = Words("with|using|in|via|under|on");
 
@@ -60,7 +65,8 @@ pub const FRAMES: &[Frame] = &[
             Maybe(MODE),
             Maybe(SEPARATOR),
             Any(COURTESY),
-            One(Words("off|cancel|stop|abort|halt|quit|exit|pause|enough")),
+            One(Words("off|cancel|stop|abort|halt|quit|exit|pause|enough|end|kill")),
+            Maybe(Words("stop|the loop|this loop|the run|looping")),
             Any(AT_ONCE),
         ],
         when: &[opens_clause, is_no_question, closes_clause],
@@ -134,6 +140,7 @@ fn has_no_further_object(setting: &Setting) -> bool {
         rest.starts_with("and ") && is_statement(first_clause(rest)) && !is_imperative(&rest[4..]);
     closes_clause(setting)
         || NEXT_CLAUSE.begins(rest) && !is_subject
+        || Words("the|my|our").begins(rest) && is_statement(first_clause(rest))
         || Words("it").ends(setting.taken) && FINITE_VERB.begins(rest)
         || setting.rest.starts_with(' ') && rest.starts_with(is_east_asian) && !is_native_talk(rest)
 }
@@ -153,7 +160,7 @@ fn is_given_work(setting: &Setting) -> bool {
     closes_clause(setting)
         || COLON.begins(rest)
         || is_command(rest) && !is_statement(rest)
-        || Words("until|till").begins(rest)
+        || Words("until|till|so|before").begins(rest)
 }
 
 fn is_handed_work(setting: &Setting) -> bool {
@@ -164,8 +171,7 @@ fn is_handed_work(setting: &Setting) -> bool {
 /// The wish is for a job to be done, and neither for a person to do it nor for a new feature.
 fn is_one_job(setting: &Setting) -> bool {
     setting.standing != Standing::Proper
-        && (Words("fix|finish|implement").begins(setting.rest)
-            || Words("until|till").occurs_in(setting.rest))
+        && Words("fix|finish|implement|keep at|keep working|work through").begins(setting.rest)
         && !Words("its|itself|when|whenever|default|always|instead").occurs_in(setting.rest)
 }
 
@@ -175,35 +181,32 @@ fn precedes_work(setting: &Setting) -> bool {
 
 fn is_work(clause: &str) -> bool {
     let clause = COURTESY.trim_start(clause);
-    WORK_VERB.begins(clause)
-        || Words("build|run|work|loop|update|upgrade|test|go|tackle|clear|squash|untangle|backfill")
-            .begins(clause)
+    WORK_VERB.begins(clause) || MORE_WORK.begins(clause)
 }
 
 /// The phrase tells how to do the work, and not which bug, which meeting or which replacement.
 fn says_how_to_work(setting: &Setting) -> bool {
     const TAKES_THE_PHRASE: Words = Words(
         "issue|issues|problem|problems|bug|bugs|crash|error|conflict|meeting|call|chat|pair|\
-         integration|compatible|compatibility|replace|compare|discuss|share|sync|talk|agreed|about|stop|\
+         integration|compatible|compatibility|replace|compare|discuss|share|sync|talk|agreed|stop|\
          avoid|keep|remove|support|docs|section|work with|don't|not|never",
     );
     let clause = last_clause(PAUSE.trim_end(setting.lead));
     let names_mode = MODE.begins(setting.taken) || setting.sentence.contains("using ");
     let is_generic = Words("it|this|that|them|everything|all|these|thing").ends(clause);
     let is_set_off = PAUSE.ends(setting.lead);
-    let is_making = Words("build|implement|create|develop").begins(COURTESY.trim_start(clause));
-    let fits_phrase = names_mode
-        || is_set_off
-        || is_generic
-        || is_making && setting.sentence.contains(" on ")
-        || setting.sentence.contains("with ");
+    let is_product = Words("build|implement").begins(clause)
+        && Words("feature|app|service|tool|bot|cli|api").ends(clause);
+    let fits_phrase =
+        names_mode || is_set_off || is_generic || is_product || setting.sentence.contains("with ");
+    let is_afterthought = is_set_off && setting.standing != Standing::Proper;
     let has_subclause = clause.split(' ').any(|word| word != "to" && SUBORDINATOR.has(word));
     (closes_clause(setting)
         || COLON.begins(setting.rest)
         || Words("until|and").begins(setting.rest))
         && fits_phrase
         && !Words("than|instead of|and|or|but").ends(clause)
-        && is_work(clause)
+        && (is_work(clause) || is_afterthought)
         && is_imperative(clause)
         && (is_generic || !has_subclause)
         && !TAKES_THE_PHRASE.occurs_in(clause)

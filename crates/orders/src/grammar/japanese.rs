@@ -20,7 +20,7 @@ const POLITENESS: Words = Words(
 );
 const REQUEST_ENDING: Words = Words(
     "て|んで|いで|しろ|せよ|直せ|作れ|やれ|なさい|ましょう|しよう|お願い|お願いします|お願いできますか|頼む|\
-     よろしく|すること|修正|実装|追加|作成",
+     えよう|めよう|せよう|けよう|直そう|作ろう|やろう|よろしく|すること|修正|実装|追加|作成",
 );
 const OBJECT: Words = Words("を|は|の実行を|もう|今すぐ|すぐ|すぐに|一旦|いったん|ここで|,");
 const STOP: Words = Words(
@@ -87,7 +87,17 @@ pub fn is_request(sentence: &str) -> bool {
 
 /// Whether `text`, set after a bare keyword, is a task for it.
 pub fn is_task(text: &str) -> bool {
-    !NOT_A_TASK.begins(text) && is_request(first_sentence(text))
+    let sentence = first_sentence(text);
+    !NOT_A_TASK.begins(text) && (is_request(sentence) || is_to_do(sentence))
+}
+
+/// "型エラーをゼロにする": the plain form with an object, as in a list of things to do.
+fn is_to_do(sentence: &str) -> bool {
+    const HABIT: Words = Words("が|勝手|また|いつも|毎回|すぐ|よく|たり");
+    sentence.contains('を')
+        && Words("する|直す|作る|通す|なくす").ends(sentence)
+        && !HABIT.occurs_in(sentence)
+        && !TALK.occurs_in(sentence)
 }
 
 fn leads_to_request(setting: &Setting) -> bool {

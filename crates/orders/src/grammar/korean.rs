@@ -20,6 +20,9 @@ const REQUEST_ENDING: Words = Words(
      끝내|돌려|시켜|없애|지워|옮겨|줄여|올려|늘려|높여|낮춰|나눠|넣어|잡아|맞춰|채워|합쳐|붙여|가자|치자|들자|애자|꾸자|리자|내자|잡자|\
      할 것|수정|구현|추가|정리|진행|작성|리팩토링|리팩터링",
 );
+/// Nouns of action, which end a command in note style if something before them is acted on.
+const ACTION: Words =
+    Words("제거|삭제|변환|개선|교체|적용|해결|통일|분리|개발|제작|최신화|업그레이드|마이그레이션");
 /// Adjectives and complaints that end as a command does.
 const NO_REQUEST_ENDING: Words =
     Words("이상해|궁금해|필요해|불안해|복잡해|못해|못 해|안 해|안 줘|가능해|나 봐|가 봐");
@@ -91,7 +94,8 @@ pub fn is_request(sentence: &str) -> bool {
 fn ends_as_request(sentence: &str) -> bool {
     let sentence = sentence.trim_end_matches(['.', '~']);
     let is_grumble = GRUMBLE.occurs_in(sentence) && !ONLY_A_REQUEST.occurs_in(sentence);
-    REQUEST_ENDING.ends(sentence) && !NO_REQUEST_ENDING.ends(sentence) && !is_grumble
+    let is_note = ACTION.ends(sentence) && sentence.split_whitespace().nth(2).is_some();
+    (REQUEST_ENDING.ends(sentence) || is_note) && !NO_REQUEST_ENDING.ends(sentence) && !is_grumble
 }
 
 /// Whether `text`, set after a bare keyword, is a task for it.

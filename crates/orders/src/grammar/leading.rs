@@ -21,7 +21,7 @@ use crate::sketch::{BULLET, FLAG, PASTE, QUOTE};
 
 /// How values, log messages and chat begin.
 const NO_TASK: Words = Words(
-    "true|false|error|warning|fatal|command not found|no|not|permission denied|unknown|invalid|\
+    "true|false|error|warning|fatal|command not found|no|nope|not|permission denied|unknown|invalid|\
      iteration|cycle|starting|running|waiting|thanks|thank you|hi|hello|hey|i|good|great|nice|\
      sorry|vs|or|and|flag|option",
 );
@@ -87,6 +87,7 @@ fn precedes_task(setting: &Setting) -> bool {
 fn is_closing_verb(setting: &Setting) -> bool {
     setting.standing != Standing::Proper
         && setting.taken.is_empty()
+        && !PAUSE.ends(setting.lead)
         && Words("the|all|these|those|this|it").begins(setting.rest)
         && !is_statement(setting.rest.trim_start())
         && is_wordless(&setting.later[setting.rest.len()..])
@@ -120,7 +121,8 @@ fn has_options(setting: &Setting) -> bool {
 }
 
 fn is_label(setting: &Setting) -> bool {
-    setting.taken.contains(':') || has_options(setting)
+    let has_dash = setting.taken.contains(['-', '—']) && setting.standing != Standing::Proper;
+    setting.taken.contains(':') || has_dash || has_options(setting)
 }
 
 /// What follows the label of the task's second line, as in a dialogue or a record.

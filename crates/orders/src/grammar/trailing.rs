@@ -1,12 +1,13 @@
 //! A keyword after the task, in any language. It must not be the task's last word, nor a signature.
 
-use super::clause::{PAUSE, first_sentence, is_wordless, last_clause, last_sentence};
+use super::brief::FAULT;
+use super::clause::{PAUSE, first_clause, first_sentence, is_wordless, last_clause, last_sentence};
 use super::frame::Slot::{Maybe, One};
 use super::frame::{Form, Frame, Setting, ends_in_question_mark, means_the_mode};
 use super::lexicon::{
     COURTESY, DETERMINER, FINITE_VERB, LINKING, MODE, NOUN_OR_VERB, SUBORDINATOR, TEXT_WORK,
 };
-use super::mood::{asks_for_work, is_imperative, is_verb};
+use super::mood::{asks_for_work, is_imperative, is_statement, is_verb};
 use super::standing::Standing;
 use super::voice::GREETING;
 use super::words::Words;
@@ -74,13 +75,19 @@ fn follows_task(setting: &Setting) -> bool {
         && setting.earlier.ends_with("\n\n")
         && Words("todo|to do|tasks|today|할 일|작업|作業|タスク|やること|要做|任务|待办")
             .occurs_in(first_sentence(task));
-    let is_expectation = setting.standing != Standing::Proper
-        && setting.lead.is_empty()
-        && Words("should|has to|have to").occurs_in(last_sentence(task));
+    let is_alone = setting.standing != Standing::Proper && setting.lead.is_empty();
     !is_letter
         && !is_dictated
         && !task.ends_with(':')
-        && (asks_for_work(task) || is_to_do_list || is_expectation)
+        && (asks_for_work(task) || is_to_do_list || is_alone && implies_work(task))
+}
+
+/// An expectation, a fault or a thing to make.
+fn implies_work(task: &str) -> bool {
+    let sentence = last_sentence(task);
+    Words("should|has to|have to|need|needs").occurs_in(sentence)
+        || FAULT.occurs_in(sentence)
+        || Words("a|an").begins(task) && !is_statement(first_clause(task))
 }
 
 /// The keyword is the last of several one-word lines.
