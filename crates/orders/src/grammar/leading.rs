@@ -7,8 +7,8 @@ use super::frame::{
     opens_prompt,
 };
 use super::lexicon::{
-    CONTRACTION, DETERMINER, FACET, FINITE_VERB, MODE, NAME_BEARER, NOUN_OR_VERB, QUESTION_WORD,
-    ROLE, SCOPE, WISH, WORK_VERB,
+    CONTRACTION, DETERMINER, FACET, FINITE_VERB, MODE, NAME_BEARER, NOUN_OR_VERB, PROJECT_PART,
+    QUESTION_WORD, ROLE, SCOPE, WISH, WORK_VERB,
 };
 use super::mood::{
     asks_for_work, is_guessed_verb, is_imperative, is_native_talk, is_statement, is_verb,
@@ -36,6 +36,10 @@ const NO_THING: Words = Words(
 const FRONTED: Words = Words(
     "without|in each|in every|in all|for each|for every|for all|across all|across the|\
      starting from|starting with|based on|one by one|one at a time|step by step",
+);
+/// Ways to present a subject in Korean and Japanese, where a bare keyword may be that subject.
+const PRESENTATION: Words = Words(
+    "그려|그림으로|표로|후기|소개|슬라이드|발표|장점|단점|개념|図に|図解|表にして|表にまとめ|スライド|記事|メリット",
 );
 const ANSWER: Words = Words("ok|okay|sure|yes|no|i|i'll|will do|on it|done");
 
@@ -96,8 +100,9 @@ fn is_closing_verb(setting: &Setting) -> bool {
 fn is_native_task(setting: &Setting) -> bool {
     let task = task(setting);
     let is_request = korean::is_task(task) || japanese::is_task(task) || chinese::is_task(task);
-    let is_attribute =
-        FACET.begins(task) || NAME_BEARER.begins(task) && !SCOPE.occurs_in(setting.rest);
+    let is_topic = PRESENTATION.occurs_in(setting.rest) && !PROJECT_PART.occurs_in(setting.rest);
+    let is_attribute = FACET.begins(task)
+        || (is_topic || NAME_BEARER.begins(task)) && !SCOPE.occurs_in(setting.rest);
     is_request && !is_attribute || opens_prompt(setting) && brief::is_native(setting, task)
 }
 
@@ -186,6 +191,8 @@ fn describes_task(setting: &Setting) -> bool {
         || task.starts_with([QUOTE, PASTE]);
     if is_apposition(clause, after_clause) {
         false
+    } else if is_heading(setting) {
+        true
     } else if FRONTED.begins(clause) && !is_statement(clause) {
         let command = PAUSE.strip_start(after_clause);
         setting.standing != Standing::Proper
@@ -207,6 +214,15 @@ fn describes_task(setting: &Setting) -> bool {
         let has_goal = Words("until|till").occurs_in(clause) && !is_inflected;
         is_thing || has_goal || is_label(setting) && labels_task(setting)
     }
+}
+
+/// The keyword has a line to itself, and the next one asks for work.
+fn is_heading(setting: &Setting) -> bool {
+    let line = task(setting).lines().next().unwrap_or_default();
+    setting.standing != Standing::Proper
+        && setting.later.starts_with('\n')
+        && line.contains(' ')
+        && asks_for_work(line)
 }
 
 /// "Ralph, our new intern, …" says who is meant.
