@@ -91,7 +91,8 @@ pub fn is_request(sentence: &str) -> bool {
     let is_done = sentence.ends_with('了') && !Words("请|帮我|直到").occurs_in(sentence);
     // "让我改" relays what somebody asked of the user.
     let is_relayed = Words("让我|让他|让她|让大家").begins(clause);
-    VERB.strip_start(clause).is_some_and(|object| !AFTER_NO_COMMAND.begins(object))
+    let is_object = |text: &str| text.starts_with("失败的") || !AFTER_NO_COMMAND.begins(text);
+    VERB.strip_start(clause).is_some_and(is_object)
         && !has_kana
         && !is_relayed
         && !is_done

@@ -102,7 +102,16 @@ fn is_to_do(sentence: &str) -> bool {
 
 fn leads_to_request(setting: &Setting) -> bool {
     is_request(setting.rest) && !Words("ないで").ends(POLITENESS.trim_end(setting.rest))
+        || is_wish(setting.rest)
         || setting.rest.is_empty() && asks_for_work(setting.earlier)
+}
+
+/// "アプリを作りたい": a wish to act on something.
+fn is_wish(sentence: &str) -> bool {
+    sentence.contains('を')
+        && Words("たい|たいです").ends(sentence)
+        && !TALK.occurs_in(sentence)
+        && !Words("みたい|みたいです|知りたい|聞きたい").ends(sentence)
 }
 
 /// In "ralphで変更されたファイル" the phrase tells what changed the files.

@@ -53,7 +53,8 @@ const NOT_AS_MEANS: Words = Words(
 /// What ties the keyword into a noun phrase or refuses it.
 pub const NOT_A_TASK: Words = Words(
     "님|씨|관련|말고|없이|대신|쓰지|사용하지|돌리지|켜지|하지|가 |이 안|는 |은 |를 |을 |의 |에서|에 |로렌|\
-     기능|키워드|때문|취소|중지|중단|종료|멈추|끄|실행 중|실행 결과|설정|한테|에게|팀장|과장|대리",
+     기능|키워드|때문|취소|중지|중단|종료|멈추|끄|실행 중|실행 결과|설정|한테|에게|팀장|과장|대리|\
+     안 쓰고|안 써|안 켜|안 돌리|안 하고|사용 안|빼고|제외|금지|필요 없",
 );
 
 pub const FRAMES: &[Frame] = &[

@@ -39,7 +39,8 @@ const FRONTED: Words = Words(
 );
 /// Ways to present a subject in Korean and Japanese, where a bare keyword may be that subject.
 const PRESENTATION: Words = Words(
-    "그려|그림으로|표로|후기|소개|슬라이드|발표|장점|단점|개념|図に|図解|表にして|表にまとめ|スライド|記事|メリット",
+    "그려|그림으로|표로|후기|소개|슬라이드|발표|장점|단점|개념|제안서|보고서|\
+     提案書|報告書|図に|図解|表にして|表にまとめ|スライド|記事|メリット",
 );
 const ANSWER: Words = Words("ok|okay|sure|yes|no|i|i'll|will do|on it|done");
 

@@ -46,8 +46,8 @@ pub const FACET: Words = Words(
      keyword|trigger|hook|skill|plugin|command|option|options|flag|flags|config|settings|limit|limits|\
      usage|cost|costs|pricing|token|meaning|behaviour|behavior|results|feature|tips|examples|guide|\
      example|definition|explanation|overview|tutorial|comparison|changelog|\
-     소개|사용법|사용 후기|설명|가이드|매뉴얼|동작|원리|장단점|상태|진행 상황|비용|요금|결과|\
-     紹介|使い方|解説|料金|状態|進捗|実行結果|介绍|用法|教程|原理|状态|进度|费用|输出",
+     소개|사용법|사용 후기|설명|가이드|매뉴얼|동작|원리|장단점|상태|진행 상황|비용|요금|결과|도입|\
+     紹介|導入|使い方|解説|料金|状態|進捗|実行結果|介绍|用法|教程|原理|状态|进度|费用|输出",
 );
 
 /// Things in Korean and Japanese that a keyword before them is the name of: "ralph 변수".
