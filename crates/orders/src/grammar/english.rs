@@ -155,7 +155,6 @@ fn is_given_work(setting: &Setting) -> bool {
         let is_definite = DETERMINER.begins(object) && !Words("a|an|any").begins(object)
             || !ends_in_question_mark(setting);
         return is_wordless(object)
-            || Words("what|whatever").begins(object)
             || !is_topic && is_definite && !is_statement(first_clause(object));
     }
     closes_clause(setting)

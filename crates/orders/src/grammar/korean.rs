@@ -5,7 +5,7 @@ use super::frame::Slot::{Any, Maybe, Not, One};
 use super::frame::{
     Form, Frame, Setting, closes_clause, is_no_question, means_the_mode, opens_clause,
 };
-use super::lexicon::{MODE, OTHER_PRODUCT};
+use super::lexicon::MODE;
 use super::mood::asks_for_work;
 use super::words::Words;
 
@@ -102,7 +102,7 @@ fn ends_as_request(sentence: &str) -> bool {
 /// Whether `text`, set after a bare keyword, is a task for it.
 pub fn is_task(text: &str) -> bool {
     let sentence = first_sentence(text);
-    !NOT_A_TASK.begins(text) && !OTHER_PRODUCT.begins(text) && holds_request(sentence)
+    !NOT_A_TASK.begins(text) && holds_request(sentence)
 }
 
 /// "통과할 때까지 랄프 돌려줘": the goal may come first.

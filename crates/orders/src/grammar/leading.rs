@@ -7,15 +7,15 @@ use super::frame::{
     opens_prompt,
 };
 use super::lexicon::{
-    CONTRACTION, DETERMINER, FACET, FINITE_VERB, MODE, NAME_BEARER, NOUN_OR_VERB, PROJECT_PART,
-    QUESTION_WORD, ROLE, SCOPE, WISH, WORK_VERB,
+    CONTRACTION, DETERMINER, FACET, FINITE_VERB, MODE, NOUN_OR_VERB, QUESTION_WORD, ROLE, WISH,
+    WORK_VERB,
 };
 use super::mood::{
     asks_for_work, is_guessed_verb, is_imperative, is_native_talk, is_statement, is_verb,
 };
 use super::standing::Standing;
 use super::words::Words;
-use super::{brief, chinese, japanese, korean, with_option};
+use super::{brief, chinese, native, with_option};
 use crate::letters::is_east_asian;
 use crate::sketch::{BULLET, FLAG, PASTE, QUOTE};
 
@@ -36,11 +36,6 @@ const NO_THING: Words = Words(
 const FRONTED: Words = Words(
     "without|in each|in every|in all|for each|for every|for all|across all|across the|\
      starting from|starting with|based on|one by one|one at a time|step by step",
-);
-/// Ways to present a subject in Korean and Japanese, where a bare keyword may be that subject.
-const PRESENTATION: Words = Words(
-    "그려|그림으로|표로|후기|소개|슬라이드|발표|장점|단점|개념|제안서|보고서|\
-     提案書|報告書|図に|図解|表にして|表にまとめ|スライド|記事|メリット",
 );
 const ANSWER: Words = Words("ok|okay|sure|yes|no|i|i'll|will do|on it|done");
 
@@ -80,7 +75,7 @@ fn precedes_task(setting: &Setting) -> bool {
     } else if is_imperative(task) {
         !is_said_to_a_person(setting) && !may_be_subject(setting) && !asks_what_it_can_do(setting)
     } else if first_sentence(task).contains(is_east_asian) {
-        is_native_task(setting) && is_no_question(setting)
+        native::is_task(setting, task) && is_no_question(setting)
             || is_label(setting) && labels_task(setting)
     } else {
         (opens_prompt(setting) || is_closing_verb(setting))
@@ -96,15 +91,6 @@ fn is_closing_verb(setting: &Setting) -> bool {
         && Words("the|all|these|those|this|it").begins(setting.rest)
         && !is_statement(setting.rest.trim_start())
         && is_wordless(&setting.later[setting.rest.len()..])
-}
-
-fn is_native_task(setting: &Setting) -> bool {
-    let task = task(setting);
-    let is_request = korean::is_task(task) || japanese::is_task(task) || chinese::is_task(task);
-    let is_topic = PRESENTATION.occurs_in(setting.rest) && !PROJECT_PART.occurs_in(setting.rest);
-    let is_attribute = FACET.begins(task)
-        || (is_topic || NAME_BEARER.begins(task)) && !SCOPE.occurs_in(setting.rest);
-    is_request && !is_attribute || opens_prompt(setting) && brief::is_native(setting, task)
 }
 
 /// "ralph, why does it fail? Find out and fix it."

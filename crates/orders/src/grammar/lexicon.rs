@@ -37,7 +37,8 @@ pub const REPORTING: Words = Words(
 pub const OTHER_PRODUCT: Words = Words(
     "tesla|gke|px4|ardupilot|mavlink|intune|windows autopilot|drone|aircraft|plane|altitude|\
      waypoint|vehicle|car|cluster|clusters|wiggum|lauren|emerson|waldo|fiennes|\
-     테슬라|드론|주행|비행|주먹왕|로렌|왈도|에머슨|클러스터|テスラ|ドローン|飛行|走行|運転|航行|クラスタ|特斯拉|无人机|驾驶|飞行|集群",
+     테슬라|드론|주행|비행|주먹왕|로렌|왈도|에머슨|클러스터|차량|탑재|\
+     搭載|テスラ|ドローン|飛行|走行|運転|航行|クラスタ|特斯拉|无人机|驾驶|飞行|集群",
 );
 
 /// What a mode has, so that a keyword before it says whose: "ultrawork pricing".
@@ -48,12 +49,6 @@ pub const FACET: Words = Words(
      example|definition|explanation|overview|tutorial|comparison|changelog|\
      소개|사용법|사용 후기|설명|가이드|매뉴얼|동작|원리|장단점|상태|진행 상황|비용|요금|결과|도입|\
      紹介|導入|使い方|解説|料金|状態|進捗|実行結果|介绍|用法|教程|原理|状态|进度|费用|输出",
-);
-
-/// Things in Korean and Japanese that a keyword before them is the name of: "ralph 변수".
-pub const NAME_BEARER: Words = Words(
-    "변수|상수|함수|클래스|플래그|필드|옵션|폴더|디렉터리|디렉토리|브랜치|파일|문서|단어|명령어|\
-     変数|定数|関数|クラス|フラグ|フィールド|オプション|フォルダ|ディレクトリ|ブランチ|ファイル|コマンド|設定",
 );
 
 /// Words that spread work over many things.

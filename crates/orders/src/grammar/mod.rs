@@ -14,6 +14,7 @@ mod korean;
 mod leading;
 mod lexicon;
 mod mood;
+mod native;
 mod standing;
 mod trailing;
 mod voice;

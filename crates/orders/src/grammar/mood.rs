@@ -94,7 +94,9 @@ pub fn is_statement(clause: &str) -> bool {
     let mut previous = "";
     while let Some(word) = words.next() {
         let joins_command = word == "and" && words.peek().is_some_and(|next| is_verb(next));
-        if joins_command || SUBORDINATOR.has(word) && !previous.is_empty() {
+        let opens_relative = Words("we|you|i").has(word)
+            && Words("everything|anything|what|whatever|all").has(previous);
+        if joins_command || opens_relative || SUBORDINATOR.has(word) && !previous.is_empty() {
             break;
         }
         let is_past = word.ends_with("ed")
