@@ -1,17 +1,17 @@
 //! Orders in Chinese. Verbs do not inflect, so a command is a clause that opens with one.
 
-use super::clause::{PAUSE, first_sentence, is_wordless};
+use super::clause::{PAUSE, first_clause, first_sentence, is_wordless};
 use super::frame::Slot::{Any, Maybe, Not, One};
 use super::frame::{
     Form, Frame, Setting, closes_clause, is_no_question, means_the_mode, opens_clause,
 };
-use super::lexicon::{COURTESY, MODE, PROJECT_PART, SCOPE};
+use super::lexicon::{COURTESY, MODE, PROJECT_PART, REQUEST, SCOPE};
 use super::mood::{asks_for_work, is_imperative};
 use super::words::Words;
 
 /// Signs that a sentence asks about something or tells of it.
 pub const TALK: Words = Words(
-    "什么|什麼|怎么|怎麼|如何|是否|是不是|会不会|多少|多久|哪个|区别|的时候|的话|没反应|没用|不起作用|好用|\
+    "什么|什麼|怎么|怎麼|如何|怎样|是否|是不是|会不会|多少|多久|哪个|区别|的时候|的话|没反应|没用|不起作用|好用|\
      靠谱|可以吗|行吗|好吗|合适吗|合适不|合不合适|好不好|行不行|值不值|要不要|太慢|太贵",
 );
 const VERB: Words = Words(
@@ -24,7 +24,8 @@ const MANNER: Words = Words(
     "来|來|去|反复|一直|持续|不断|不停|地|并行|同时|批量|自动|逐个|逐一|全部|全面|彻底|尽快|从零|从零开始|从头|重新|一次性|并|再",
 );
 /// What turns a verb into a report or into part of a noun.
-const AFTER_NO_COMMAND: Words = Words("了|过|的|得|不|没|失败|时|后|完了|坏|啥|很|太");
+const AFTER_NO_COMMAND: Words =
+    Words("了|过|的|得|不|没|失败|时|后|完了|坏|啥|出来的|出的|好的|完的|很|太");
 /// What makes the keyword a subject or an attribute.
 pub const NOT_A_TASK: Words = Words("是|的|和|跟|与|在|会|能|有|说|把|被|已经|一直|好像|真|很|挺");
 const USE: Words = Words(
@@ -89,6 +90,7 @@ pub fn is_request(sentence: &str) -> bool {
     }
     let has_kana = sentence.contains(|c| ('\u{3040}'..='\u{30ff}').contains(&c));
     let is_done = sentence.ends_with('了') && !Words("请|帮我|直到").occurs_in(sentence);
+    let is_question = Words("吗|嗎|呢").ends(sentence) && !REQUEST.occurs_in(sentence);
     // "让我改" relays what somebody asked of the user.
     let is_relayed = Words("让我|让他|让她|让大家").begins(clause);
     let is_object = |text: &str| text.starts_with("失败的") || !AFTER_NO_COMMAND.begins(text);
@@ -96,7 +98,19 @@ pub fn is_request(sentence: &str) -> bool {
         && !has_kana
         && !is_relayed
         && !is_done
+        && !is_question
+        && !is_verdict(clause)
         && (!TALK.occurs_in(sentence) || Words("并修|并解决|然后修").occurs_in(sentence))
+}
+
+/// "处理大项目很吃力": the verb and its object are the subject of a judgement.
+fn is_verdict(text: &str) -> bool {
+    let clause = first_clause(text);
+    let is_graded =
+        clause.rsplit_once(['很', '太', '挺']).is_some_and(|(_, end)| !end.contains('的'));
+    (is_graded || clause.ends_with("一般"))
+        && !text.contains(',')
+        && !Words("把|将|让").begins(clause)
 }
 
 /// A request that lacks no object, so that a keyword after it cannot be one.

@@ -41,7 +41,8 @@ const NOT_AS_MEANS: Words = Words(
 );
 /// What ties the keyword into a phrase.
 pub const NOT_A_TASK: Words = Words(
-    "は|が|の|を|に|と|も|で|って|から|さん|くん|君|氏|様|なし|無し|抜き|以外|関連|機能|ローレン",
+    "は|が|の|を|に|と|も|で|って|から|さん|くん|君|氏|様|なし|無し|抜き|以外|関連|機能|ローレン|\
+     使わ|不要,|不要で|禁止",
 );
 /// What makes the keyword a name or a value.
 const NAMING: Words = Words("の|名は|名を|名前は|名前を|者は|者を|値は|値を|タイトルは");
@@ -81,7 +82,7 @@ pub const FRAMES: &[Frame] = &[
 pub fn is_request(sentence: &str) -> bool {
     let verb = POLITENESS.trim_end(sentence.trim_end_matches('.'));
     REQUEST_ENDING.ends(verb)
-        && !Words("なんて|たって|だって").ends(verb)
+        && !Words("なんて|たって|だって|くて|すぎて").ends(verb)
         && !TALK.occurs_in(sentence)
 }
 

@@ -16,16 +16,20 @@ pub const TALK: Words = Words(
 );
 const REQUEST_ENDING: Words = Words(
     "줘|줘요|주세요|주십시오|줄래|줄래요|주실래요|주시겠어요|줄 수 있어|줄 수 있어요|주실 수 있나요|하세요|\
-     해라|하라|하자|해|봐|놔|둬|주라|부탁|부탁해|부탁해요|부탁합니다|부탁드립니다|부탁드려요|바랍니다|고쳐|바꿔|만들어|\
+     해라|하라|하자|봐|놔|둬|주라|부탁|부탁해|부탁해요|부탁합니다|부탁드립니다|부탁드려요|바랍니다|고쳐|바꿔|만들어|\
      끝내|돌려|시켜|없애|지워|옮겨|줄여|올려|늘려|높여|낮춰|나눠|넣어|잡아|맞춰|채워|합쳐|붙여|가자|치자|들자|애자|꾸자|리자|내자|잡자|\
      할 것|수정|구현|추가|정리|진행|작성|리팩토링|리팩터링",
 );
 /// Nouns of action, which end a command in note style if something before them is acted on.
 const ACTION: Words =
     Words("제거|삭제|변환|개선|교체|적용|해결|통일|분리|개발|제작|최신화|업그레이드|마이그레이션");
-/// Adjectives and complaints that end as a command does.
-const NO_REQUEST_ENDING: Words =
-    Words("이상해|궁금해|필요해|불안해|복잡해|못해|못 해|안 해|안 줘|가능해|나 봐|가 봐");
+/// What else a plain 해 commands after. After other stems it makes an adjective: "답답해".
+const DEED: Words = Words(
+    "수정|구현|추가|정리|진행|작성|리팩토링|리팩터링|완성|완료|마무리|실행|처리|확인|검증|검토|점검|반복|테스트|\
+     생성|변경|배포|복구|최적화|업데이트|갱신|반영|작업|분석|설계|구축|이전|게|도록|까지|로",
+);
+/// Complaints and guesses that end as a command does.
+const NO_REQUEST_ENDING: Words = Words("안 줘|나 봐|가 봐");
 /// A plain verb is a command or a statement alike. These adverbs make it a statement.
 const GRUMBLE: Words = Words("너무|자꾸|맨날|항상|멋대로|마음대로|엄청");
 const ONLY_A_REQUEST: Words =
@@ -54,7 +58,7 @@ const NOT_AS_MEANS: Words = Words(
 pub const NOT_A_TASK: Words = Words(
     "님|씨|관련|말고|없이|대신|쓰지|사용하지|돌리지|켜지|하지|가 |이 안|는 |은 |를 |을 |의 |에서|에 |로렌|\
      기능|키워드|때문|취소|중지|중단|종료|멈추|끄|실행 중|실행 결과|설정|한테|에게|팀장|과장|대리|\
-     안 쓰고|안 써|안 켜|안 돌리|안 하고|사용 안|빼고|제외|금지|필요 없",
+     쓰면|쓰니까|쓰다가|아니|선배|안 쓰고|안 써|안 켜|안 돌리|안 하고|사용 안|빼고|제외|금지|필요 없",
 );
 
 pub const FRAMES: &[Frame] = &[
@@ -96,7 +100,12 @@ fn ends_as_request(sentence: &str) -> bool {
     let sentence = sentence.trim_end_matches(['.', '~']);
     let is_grumble = GRUMBLE.occurs_in(sentence) && !ONLY_A_REQUEST.occurs_in(sentence);
     let is_note = ACTION.ends(sentence) && sentence.split_whitespace().nth(2).is_some();
-    (REQUEST_ENDING.ends(sentence) || is_note) && !NO_REQUEST_ENDING.ends(sentence) && !is_grumble
+    let is_plain_command = sentence
+        .strip_suffix('해')
+        .is_some_and(|stem| stem.trim().is_empty() || DEED.ends(stem) || ACTION.ends(stem));
+    (REQUEST_ENDING.ends(sentence) || is_note || is_plain_command)
+        && !NO_REQUEST_ENDING.ends(sentence)
+        && !is_grumble
 }
 
 /// Whether `text`, set after a bare keyword, is a task for it.

@@ -46,9 +46,9 @@ pub const FACET: Words = Words(
     "output|agent|agents|subagents|workers|run|runs|cycle|iteration|iterations|banner|status|state|\
      keyword|trigger|hook|skill|plugin|command|option|options|flag|flags|config|settings|limit|limits|\
      usage|cost|costs|pricing|token|meaning|behaviour|behavior|results|feature|tips|examples|guide|\
-     example|definition|explanation|overview|tutorial|comparison|changelog|\
-     소개|사용법|사용 후기|설명|가이드|매뉴얼|동작|원리|장단점|상태|진행 상황|비용|요금|결과|도입|\
-     紹介|導入|使い方|解説|料金|状態|進捗|実行結果|介绍|用法|教程|原理|状态|进度|费用|输出",
+     example|definition|explanation|overview|tutorial|comparison|changelog|faq|\
+     소개|사용법|사용 후기|설명|가이드|매뉴얼|동작|원리|장단점|상태|진행 상황|비용|요금|결과|도입|안내|뜻|의미|사고|생일|\
+     紹介|導入|入門|ガイド|使い方|解説|料金|状態|進捗|実行結果|介绍|用法|教程|原理|状态|进度|费用|输出",
 );
 
 /// Words that spread work over many things.

@@ -9,8 +9,8 @@ use super::{brief, chinese, japanese, korean};
 
 /// Things in Korean and Japanese that a keyword before them is the name of: "ralph 변수".
 const NAME_BEARER: Words = Words(
-    "변수|상수|함수|클래스|플래그|필드|옵션|폴더|디렉터리|디렉토리|브랜치|파일|문서|단어|명령어|\
-     変数|定数|関数|クラス|フラグ|フィールド|オプション|フォルダ|ディレクトリ|ブランチ|ファイル|コマンド|設定",
+    "변수|상수|함수|클래스|플래그|필드|옵션|폴더|디렉터리|디렉토리|브랜치|파일|문서|단어|명령어|예제|예시|로고|\
+     変数|定数|関数|クラス|フラグ|フィールド|オプション|フォルダ|ディレクトリ|ブランチ|ファイル|コマンド|ドキュメント|ロゴ|設定",
 );
 /// Ways to present a subject in Korean and Japanese, where a bare keyword may be that subject.
 const PRESENTATION: Words = Words(
