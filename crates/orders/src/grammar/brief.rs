@@ -71,8 +71,8 @@ pub fn is_english(setting: &Setting, task: &str) -> bool {
 pub fn is_terse(setting: &Setting, task: &str) -> bool {
     const MOST_WORDS: usize = 3;
     const REMARK: Words = Words(
-        "mode|loop|bug|issue|problem|error|crash|failure|question|help|info|version|docs|documentation|\
-         logs|log|timeout|stuck|off|here|today|lol|wtf",
+        "mode|loop|bug|issue|problem|error|crash|failure|question|help|info|version|docs|\
+         documentation|logs|log|timeout|stuck|off|here|today|lol|wtf",
     );
     let task = task.trim_end_matches([' ', '\n', '.', '!', FLAG]);
     let words: Vec<_> = task.split(' ').take(MOST_WORDS + 1).collect();

@@ -23,11 +23,12 @@ const RESUME: Words = Words(
 );
 const USE: Words = Words(
     "use|run|start|launch|activate|enable|engage|invoke|trigger|begin|enter|try|try using|go|\
-     kick off|fire up|spin up|start up|turn on|switch on|switch to|switch into|go into|go with|go on|\
-     unleash|put|set|put it on|put this on|time for",
+     kick off|fire up|spin up|start up|turn on|switch on|switch to|switch into|go into|go with|\
+     go on|unleash|put|set|put it on|put this on|time for",
 );
 const PERMISSION: Words = Words(
-    "you can|you may|you should|we should|we can|no|nope|nah|whoa|hold on|never mind|better|you need to",
+    "you can|you may|you should|we should|we can|no|nope|nah|whoa|hold on|never mind|better|\
+     you need to",
 );
 const ARTICLE: Words = Words("the|this|that|a|an|current|running|active|paused|full|whole|damn");
 const RUN: Words = Words("run|session|job|thing|task|workflow");
@@ -132,8 +133,8 @@ pub const FRAMES: &[Frame] = &[
 /// "Stop ralph because …" is about the mode; "stop the autopilot service" is not.
 fn has_no_further_object(setting: &Setting) -> bool {
     const NEXT_CLAUSE: Words = Words(
-        "and|then|because|since|so|but|before|i|i'm|i'll|i've|we|we're|we'll|it's|its|that's|this is|\
-         let's|you're|where|from where|(|:",
+        "and|then|because|since|so|but|before|i|i'm|i'll|i've|we|we're|we'll|it's|its|that's|\
+         this is|let's|you're|where|from where|(|:",
     );
     let rest = setting.rest.trim_start();
     let is_subject =

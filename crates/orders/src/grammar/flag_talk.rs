@@ -15,8 +15,8 @@ const AFTER_A_FLAG: Words = Words(
      error|errors|failure|failures|warnings|output|complaints|step|job",
 );
 const PROGRAM: Words = Words(
-    "cargo|npm|npx|pnpm|yarn|bun|node|pytest|python|uv|go|mvn|gradle|make|just|bash|sh|tox|\
-     jest|vitest|mocha|tsc|mypy|deno|dotnet|python3|zsh|gradlew|mvnw|rake|rspec|phpunit|ctest|bazel",
+    "cargo|npm|npx|pnpm|yarn|bun|node|pytest|python|uv|go|mvn|gradle|make|just|bash|sh|tox|jest|\
+     vitest|mocha|tsc|mypy|deno|dotnet|python3|zsh|gradlew|mvnw|rake|rspec|phpunit|ctest|bazel",
 );
 /// Programs that tasks name, but that are no check by themselves.
 const TOOL: Words = Words(

@@ -81,7 +81,7 @@ pub const FRAMES: &[Frame] = &[
         form: Form::Means,
         before: &[Not(Words("이름을|명을|값을|이름은|명은|값은|담당자를|담당자는"))],
         after: &[Maybe(MODE), Maybe(Words("를|을")), One(BY_MEANS_OF), Not(NOT_AS_MEANS)],
-        when: &[is_no_question, means_the_mode, leads_to_request],
+        when: &[is_no_question, means_the_mode, has_particle, leads_to_request],
     },
     // 랄프 돌려줘
     Frame {
@@ -121,6 +121,11 @@ fn opens_clause_or_follows_goal(setting: &Setting) -> bool {
 
 fn holds_request(sentence: &str) -> bool {
     sentence.split([',', ':']).take(8).any(is_request)
+}
+
+/// In "랄프 로그" the 로 begins a word.
+fn has_particle(setting: &Setting) -> bool {
+    !setting.taken.ends_with(" 로") || !setting.rest.starts_with(char::is_alphabetic)
 }
 
 fn leads_to_request(setting: &Setting) -> bool {

@@ -21,9 +21,9 @@ use crate::sketch::{BULLET, FLAG, PASTE, QUOTE};
 
 /// How values, log messages and chat begin.
 const NO_TASK: Words = Words(
-    "true|false|error|warning|fatal|command not found|no|nope|not|permission denied|unknown|invalid|\
-     iteration|cycle|starting|running|waiting|thanks|thank you|hi|hello|hey|i|good|great|nice|\
-     sorry|vs|or|and|flag|option",
+    "true|false|error|warning|fatal|command not found|no|nope|not|permission denied|unknown|\
+     invalid|iteration|cycle|starting|running|waiting|thanks|thank you|hi|hello|hey|i|good|great|\
+     nice|sorry|vs|or|and|flag|option",
 );
 /// Subjects that the keyword before them cannot be a part of.
 const OWN_SUBJECT: Words = Words("there|there's|ci|nothing|something");

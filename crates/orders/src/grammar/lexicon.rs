@@ -44,11 +44,12 @@ pub const OTHER_PRODUCT: Words = Words(
 /// What a mode has, so that a keyword before it says whose: "ultrawork pricing".
 pub const FACET: Words = Words(
     "output|agent|agents|subagents|workers|run|runs|cycle|iteration|iterations|banner|status|state|\
-     keyword|trigger|hook|skill|plugin|command|option|options|flag|flags|config|settings|limit|limits|\
-     usage|cost|costs|pricing|token|meaning|behaviour|behavior|results|feature|tips|examples|guide|\
-     example|definition|explanation|overview|tutorial|comparison|changelog|faq|\
-     소개|사용법|사용 후기|설명|가이드|매뉴얼|동작|원리|장단점|상태|진행 상황|비용|요금|결과|도입|안내|뜻|의미|사고|생일|\
-     紹介|導入|入門|ガイド|使い方|解説|料金|状態|進捗|実行結果|介绍|用法|教程|原理|状态|进度|费用|输出",
+     keyword|trigger|hook|skill|plugin|command|option|options|flag|flags|config|settings|limit|\
+     limits|usage|cost|costs|pricing|token|meaning|behaviour|behavior|results|feature|tips|\
+     examples|guide|example|definition|explanation|overview|tutorial|comparison|changelog|faq|소개|\
+     사용법|사용 후기|설명|가이드|매뉴얼|동작|원리|장단점|상태|진행 상황|비용|요금|결과|도입|\
+     튜토리얼|안내|뜻|의미|사고|생일|紹介|導入|チュートリアル|入門|ガイド|使い方|解説|料金|状態|\
+     進捗|実行結果|介绍|用法|教程|原理|状态|进度|费用|输出",
 );
 
 /// Words that spread work over many things.
@@ -59,11 +60,11 @@ pub const SCOPE: Words = Words(
 
 /// What a project has, and work is done on.
 pub const PROJECT_PART: Words = Words(
-    "ci|build|tests|test suite|suite|lint|coverage|flow|module|modules|package|crate|service|api|app|\
-     cli|bot|site|website|dashboard|page|pages|screens|endpoint|endpoints|pipeline|backend|frontend|\
-     migration|refactor|cleanup|login|signup|checkout|\
-     빌드|테스트|모듈|서비스|앱|사이트|페이지|플로우|로그인|결제|ビルド|テスト|モジュール|アプリ|サイト|画面|\
-     ログイン|決済|构建|编译|测试|单元测试|模块|接口|页面|首页|登录|注册|支付|订单|应用|网站|小程序|系统",
+    "ci|build|tests|test suite|suite|lint|coverage|flow|module|modules|package|crate|service|api|\
+     app|cli|bot|site|website|dashboard|page|pages|screens|endpoint|endpoints|pipeline|backend|\
+     frontend|migration|refactor|cleanup|login|signup|checkout|빌드|테스트|모듈|서비스|앱|사이트|\
+     페이지|플로우|로그인|결제|ビルド|テスト|モジュール|アプリ|サイト|画面|ログイン|決済|构建|编译|\
+     测试|单元测试|模块|接口|页面|首页|登录|注册|支付|订单|应用|网站|小程序|系统",
 );
 
 /// Words that may follow a keyword and still name the mode.
@@ -73,22 +74,23 @@ pub const MODE: Words = Words("mode|loop|모드|루프|モード|ループ|模�
 pub const WORK_VERB: Words = Words(
     "fix|make|get|add|create|implement|refactor|migrate|write|rewrite|remove|delete|rename|convert|\
      finish|complete|resolve|repair|clean|tidy|debug|find|replace|split|port|bump|generate|improve|\
-     optimize|optimise|ensure|eliminate|extract|move|keep|bring|reduce|develop|handle|take|do|solve",
+     optimize|optimise|ensure|eliminate|extract|move|keep|bring|reduce|develop|handle|take|do|\
+     solve",
 );
 
 pub const OTHER_VERB: Words = Words(
     "adapt|address|adjust|align|allow|analyse|analyze|annotate|apply|assemble|automate|backfill|\
      backport|bootstrap|break|burn|carry|catch|chase|clarify|clear|close|collapse|combine|compile|\
-     compress|configure|connect|consolidate|continue|correct|cover|crush|cut|decouple|dedupe|define|\
-     deliver|deprecate|detect|diagnose|dig|disable|drive|drop|embed|enable|enforce|enhance|examine|\
-     execute|expand|expose|extend|figure|fill|flatten|flesh|follow|give|go|grind|harden|help|hide|\
-     hunt|increase|inline|insert|inspect|instrument|integrate|introduce|investigate|iron|isolate|\
-     iterate|kill|knock|land|let|look|lower|modify|nail|paginate|parse|pin|plug|polish|populate|\
-     prepare|prevent|produce|prove|prune|publish|pull|purge|push|put|raise|read|rebase|redo|render|\
-     reproduce|restore|revamp|revert|rip|roll|sanitize|scaffold|secure|see|send|separate|set|ship|\
-     shrink|silence|simplify|sort|speed|spin|squash|stabilize|strip|swap|sweep|tackle|teach|tighten|\
-     track|transform|translate|triage|trim|troubleshoot|try|tune|turn|tweak|unify|untangle|validate|\
-     verify|whip|wire|wrap|cancel|resume|summarize|summarise|use",
+     compress|configure|connect|consolidate|continue|correct|cover|crush|cut|decouple|dedupe|\
+     define|deliver|deprecate|detect|diagnose|dig|disable|drive|drop|embed|enable|enforce|enhance|\
+     examine|execute|expand|expose|extend|figure|fill|flatten|flesh|follow|give|go|grind|harden|\
+     help|hide|hunt|increase|inline|insert|inspect|instrument|integrate|introduce|investigate|iron|\
+     isolate|iterate|kill|knock|land|let|look|lower|modify|nail|paginate|parse|pin|plug|polish|\
+     populate|prepare|prevent|produce|prove|prune|publish|pull|purge|push|put|raise|read|rebase|\
+     redo|render|reproduce|restore|revamp|revert|rip|roll|sanitize|scaffold|secure|see|send|\
+     separate|set|ship|shrink|silence|simplify|sort|speed|spin|squash|stabilize|strip|swap|sweep|\
+     tackle|teach|tighten|track|transform|translate|triage|trim|troubleshoot|try|tune|turn|tweak|\
+     unify|untangle|validate|verify|whip|wire|wrap|cancel|resume|summarize|summarise|use",
 );
 
 /// Verbs that are as often nouns: "autopilot build is broken".
@@ -133,7 +135,8 @@ pub const QUESTION_WORD: Words = Words("what|what's|whats|why|how|when|where|who
 
 /// Ways to state a task as a wish.
 pub const WISH: Words = Words(
-    "me a|me an|i want|i need|i'd like|i would like|we want|we need|we'd like|need|todo|to do|tasks|task|goal",
+    "me a|me an|i want|i need|i'd like|i would like|we want|we need|we'd like|need|todo|to do|\
+     tasks|task|goal",
 );
 
 /// Nouns that show a name to be a person's: "Ralph, our new intern".
@@ -144,8 +147,8 @@ pub const ROLE: Words = Words(
 
 /// Asking for something to be done with a text, which makes that text material and not speech.
 pub const TEXT_WORK: Words = Words(
-    "translate|summarise|summarize|proofread|reword|rewrite this|rephrase|paraphrase|explain|classify|reply|\
-     respond|grammar|spelling|mean|means|email|e-mail|mail|letter|chat|transcript|conversation|\
-     sentence|sentences|text|draft|post|wrote|said|sent|forwarded|slack|example|examples|\
-     번역|요약|설명해|翻訳|英訳|和訳|要約|意味|翻译|总结|意思|解释",
+    "translate|summarise|summarize|proofread|reword|rewrite this|rephrase|paraphrase|explain|\
+     classify|reply|respond|grammar|spelling|mean|means|email|e-mail|mail|letter|chat|transcript|\
+     conversation|sentence|sentences|text|draft|post|wrote|said|sent|forwarded|slack|example|\
+     examples|번역|요약|설명해|翻訳|英訳|和訳|要約|意味|翻译|总结|意思|解释",
 );

@@ -31,8 +31,8 @@ const NOT_A_VERB: Words = Words(
 const IRREGULAR_PAST: Words = Words(
     "saw|met|knew|thought|built|bought|brought|caught|spent|lost|won|came|became|began|did|drew|\
      drove|flew|forgot|held|hit|meant|paid|quit|sold|spoke|stole|taught|woke|blew|chose|fell|wrote|\
-     ran|made|sent|took|rode|froze|hid|led|fed|lent|laid|shot|tore|swept|spun|stuck|struck|dug|sank|\
-     heard|felt|stood|grew|burnt|dealt|fought|sat|bit|beat|hurt|cost|shook|wore|learnt",
+     ran|made|sent|took|rode|froze|hid|led|fed|lent|laid|shot|tore|swept|spun|stuck|struck|dug|\
+     sank|heard|felt|stood|grew|burnt|dealt|fought|sat|bit|beat|hurt|cost|shook|wore|learnt",
 );
 
 /// Whether `text` opens with a command, in any language.

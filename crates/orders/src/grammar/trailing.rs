@@ -21,11 +21,11 @@ const FAREWELL: Words = Words(
 );
 /// Words that commonly complete a task, so that nothing more is expected.
 const COMPLETING: Words = Words(
-    "it|them|everything|everywhere|again|now|today|please|up|out|green|pass|work|clean|stable|gone|done|too|\
-     codebase|repo|repository|project|workspace|monorepo|module|package|crate|library|suite|app|api|\
-     service|server|backend|frontend|layer|code|build|pipeline|ci|bug|leak|file|folder|directory|\
-     page|flow|schema|database|parser|coverage|typescript|rust|python|async|json|parallel|branch|\
-     endpoint|component|migration|system|logic|handling|validation",
+    "it|them|everything|everywhere|again|now|today|please|up|out|green|pass|passing|work|clean|\
+     stable|gone|done|too|codebase|repo|repository|project|workspace|monorepo|module|package|crate|\
+     library|suite|app|api|service|server|backend|frontend|layer|code|build|pipeline|ci|bug|leak|\
+     file|folder|directory|page|flow|schema|database|parser|coverage|typescript|rust|python|async|\
+     json|parallel|branch|endpoint|component|migration|system|logic|handling|validation",
 );
 /// The rarer words that, like a preposition, need a noun after them.
 const RELATION: Words = Words(
