@@ -2,7 +2,7 @@
 
 use tenter_text::{code_span, one_line};
 
-use crate::grammar::is_program;
+use crate::grammar::{is_program, is_prose, runs_on};
 use crate::letters::{closing_quote, fold, is_blank, is_east_asian};
 use crate::{Request, parse_duration};
 
@@ -64,7 +64,11 @@ impl<'p> Flag<'p> {
         let (value, word) = match first_word(rest) {
             "" if assigned.is_some() => (Value::Missing, ""),
             word if assigned.is_some() => (Value::Marked(word), word),
-            word if takes_word && !word.is_empty() && !word.starts_with("--") => {
+            word if takes_word
+                && !word.is_empty()
+                && !word.starts_with("--")
+                && !is_prose(word) =>
+            {
                 (Value::Bare(word), word)
             }
             _ => return Some(alone),
@@ -106,9 +110,9 @@ impl<'p> Flag<'p> {
         self.is("--max") || self.is("--timeout")
     }
 
-    /// Refuses a bare `--check` value, for a place where the words after it may belong to it.
-    pub fn require_quoted_command(&self) -> Result<(), BadOption> {
-        match self.bare_value().filter(|word| self.is("--check") && !word.contains('/')) {
+    /// Refuses a bare `--check` value if the words that follow it on its line may belong to it.
+    pub fn require_clear_end(&self, following: &str) -> Result<(), BadOption> {
+        match self.bare_value().filter(|word| self.is("--check") && runs_on(word, following)) {
             Some(word) => {
                 Err(self.bad(format!("has no quotes to show where {} ends", shown(word))))
             }

@@ -8,6 +8,7 @@ use super::frame::{
 };
 use super::lexicon::{COURTESY, DETERMINER, FINITE_VERB, MODE, SUBORDINATOR, WORK_VERB};
 use super::mood::{is_command, is_imperative, is_native_talk, is_statement};
+use super::standing::Standing;
 use super::words::Words;
 use crate::letters::is_east_asian;
 
@@ -23,15 +24,22 @@ const RESUME: Words = Words(
 const USE: Words = Words(
     "use|run|start|launch|activate|enable|engage|invoke|trigger|begin|enter|try|try using|go|\
      kick off|fire up|spin up|start up|turn on|switch on|switch to|switch into|go into|go with|\
-     unleash|put|set",
+     go on|unleash|put|set|put it on|put this on|time for",
 );
-const PERMISSION: Words =
-    Words("you can|you may|you should|we should|we can|no|better|you need to");
+const PERMISSION: Words = Words(
+    "you can|you may|you should|we should|we can|no|nope|nah|whoa|hold on|never mind|better|\
+     you need to",
+);
 const ARTICLE: Words = Words("the|this|that|a|an|current|running|active|paused|full|whole|damn");
 const RUN: Words = Words("run|session|job|thing|task|workflow");
 const AT_ONCE: Words = Words(
     "now|right now|right away|immediately|please|pls|plz|for now|for me|here|already|asap|again|\
      thanks|thank you|it|entirely|completely|altogether|for today|for a moment|then|too",
+);
+/// Verbs that name work once a frame shows them to be verbs.
+const MORE_WORK: Words = Words(
+    "build|run|work|loop|update|upgrade|test|go|tackle|clear|squash|untangle|backfill|grind|\
+     iterate|chase|hunt|sort out|figure out|track down|wrap up",
 );
 const BY_MEANS_OF: Words = Words("with|using|in|via|under|on");
 
@@ -58,7 +66,8 @@ pub const FRAMES: &[Frame] = &[
             Maybe(MODE),
             Maybe(SEPARATOR),
             Any(COURTESY),
-            One(Words("off|cancel|stop|abort|halt|quit|exit|pause|enough")),
+            One(Words("off|cancel|stop|abort|halt|quit|exit|pause|enough|end|kill")),
+            Maybe(Words("stop|the loop|this loop|the run|looping")),
             Any(AT_ONCE),
         ],
         when: &[opens_clause, is_no_question, closes_clause],
@@ -83,6 +92,20 @@ pub const FRAMES: &[Frame] = &[
         before: &[One(USE), Any(ARTICLE)],
         after: &[Maybe(MODE), Maybe(RUN), Any(AT_ONCE)],
         when: &[is_commanded, is_no_question, means_the_mode, is_given_work],
+    },
+    // do an ultraqa pass
+    Frame {
+        form: Form::Means,
+        before: &[One(Words("do a|do an|do another"))],
+        after: &[One(Words("pass|run|round|loop|sweep")), Any(AT_ONCE)],
+        when: &[is_commanded, is_no_question, means_the_mode, is_given_work],
+    },
+    // I want ralph to fix it
+    Frame {
+        form: Form::Means,
+        before: &[One(Words("i want|i need|i'd like|i would like"))],
+        after: &[Maybe(MODE), One(Words("to"))],
+        when: &[opens_clause, is_no_question, means_the_mode, is_handed_work, is_one_job],
     },
     // let ralph fix it
     Frame {
@@ -110,14 +133,15 @@ pub const FRAMES: &[Frame] = &[
 /// "Stop ralph because …" is about the mode; "stop the autopilot service" is not.
 fn has_no_further_object(setting: &Setting) -> bool {
     const NEXT_CLAUSE: Words = Words(
-        "and|then|because|since|so|but|before|i|i'm|i'll|i've|we|we're|we'll|it's|its|that's|this is|\
-         let's|you're|where|from where|(|:",
+        "and|then|because|since|so|but|before|i|i'm|i'll|i've|we|we're|we'll|it's|its|that's|\
+         this is|let's|you're|where|from where|(|:",
     );
     let rest = setting.rest.trim_start();
     let is_subject =
         rest.starts_with("and ") && is_statement(first_clause(rest)) && !is_imperative(&rest[4..]);
     closes_clause(setting)
         || NEXT_CLAUSE.begins(rest) && !is_subject
+        || Words("the|my|our").begins(rest) && is_statement(first_clause(rest))
         || Words("it").ends(setting.taken) && FINITE_VERB.begins(rest)
         || setting.rest.starts_with(' ') && rest.starts_with(is_east_asian) && !is_native_talk(rest)
 }
@@ -137,12 +161,19 @@ fn is_given_work(setting: &Setting) -> bool {
     closes_clause(setting)
         || COLON.begins(rest)
         || is_command(rest) && !is_statement(rest)
-        || Words("until|till").begins(rest)
+        || Words("until|till|so|before").begins(rest)
 }
 
 fn is_handed_work(setting: &Setting) -> bool {
     !Words("he|he's|she|she's|him|his|her|look|review|get back").occurs_in(setting.rest)
         && precedes_work(setting)
+}
+
+/// The wish is for a job to be done, and neither for a person to do it nor for a new feature.
+fn is_one_job(setting: &Setting) -> bool {
+    setting.standing != Standing::Proper
+        && Words("fix|finish|implement|keep at|keep working|work through").begins(setting.rest)
+        && !Words("its|itself|when|whenever|default|always|instead").occurs_in(setting.rest)
 }
 
 fn precedes_work(setting: &Setting) -> bool {
@@ -151,9 +182,7 @@ fn precedes_work(setting: &Setting) -> bool {
 
 fn is_work(clause: &str) -> bool {
     let clause = COURTESY.trim_start(clause);
-    WORK_VERB.begins(clause)
-        || Words("build|run|work|loop|update|upgrade|test|go|tackle|clear|squash|untangle|backfill")
-            .begins(clause)
+    WORK_VERB.begins(clause) || MORE_WORK.begins(clause)
 }
 
 /// The phrase tells how to do the work, and not which bug, which meeting or which replacement.
@@ -167,13 +196,18 @@ fn says_how_to_work(setting: &Setting) -> bool {
     let names_mode = MODE.begins(setting.taken) || setting.sentence.contains("using ");
     let is_generic = Words("it|this|that|them|everything|all|these|thing").ends(clause);
     let is_set_off = PAUSE.ends(setting.lead);
-    let fits_phrase = names_mode || is_set_off || is_generic || setting.sentence.contains("with ");
+    let is_product = Words("build|implement").begins(clause)
+        && Words("feature|app|service|tool|bot|cli|api").ends(clause);
+    let fits_phrase =
+        names_mode || is_set_off || is_generic || is_product || setting.sentence.contains("with ");
+    let is_afterthought = is_set_off && setting.standing != Standing::Proper;
     let has_subclause = clause.split(' ').any(|word| word != "to" && SUBORDINATOR.has(word));
     (closes_clause(setting)
         || COLON.begins(setting.rest)
         || Words("until|and").begins(setting.rest))
         && fits_phrase
-        && is_work(clause)
+        && !Words("than|instead of|and|or|but").ends(clause)
+        && (is_work(clause) || is_afterthought)
         && is_imperative(clause)
         && (is_generic || !has_subclause)
         && !TAKES_THE_PHRASE.occurs_in(clause)

@@ -13,6 +13,8 @@ pub enum Intent {
     Start,
     Cancel,
     Resume,
+    /// Resume if there is something to resume, or else start.
+    CarryOn,
 }
 
 #[derive(Clone, Copy)]
@@ -25,6 +27,7 @@ pub enum Form {
     Means,
     Cancel,
     Resume,
+    CarryOn,
 }
 
 pub struct Frame {
@@ -48,6 +51,8 @@ pub enum Slot {
 pub struct Keyword {
     pub span: Range<usize>,
     pub standing: Standing,
+    /// One of Tenter's options comes next.
+    pub has_option: bool,
 }
 
 /// The text around a frame whose slots are filled.
@@ -65,6 +70,7 @@ pub struct Setting<'t> {
     /// The whole sentence, without its closing mark.
     pub sentence: &'t str,
     pub standing: Standing,
+    pub has_option: bool,
 }
 
 /// An order that was found.
@@ -84,11 +90,12 @@ impl Frame {
             Form::Leading | Form::Trailing | Form::Means => Intent::Start,
             Form::Cancel => Intent::Cancel,
             Form::Resume => Intent::Resume,
+            Form::CarryOn => Intent::CarryOn,
         }
     }
 
     pub fn fit(&self, text: &str, keyword: &Keyword) -> Option<Match> {
-        let (standing, keyword) = (keyword.standing, &keyword.span);
+        let Keyword { span: ref keyword, standing, has_option } = *keyword;
         let earlier = self.before.iter().rev().try_fold(&text[..keyword.start], |text, slot| {
             slot.fill(text, Words::strip_end, Words::trim_end)
         })?;
@@ -106,6 +113,7 @@ impl Frame {
             taken: &text[keyword.end..end],
             sentence,
             standing,
+            has_option,
         };
         self.when.iter().all(|holds| holds(&setting)).then(|| {
             let is_all =
@@ -115,7 +123,8 @@ impl Frame {
                 Form::Trailing => ("stands after a task", Some(start..end)),
                 Form::Means => ("is named as the mode to use", is_all.then_some(0..text.len())),
                 Form::Cancel => ("is told to stop", None),
-                Form::Resume => ("is told to carry on", None),
+                Form::Resume => ("is told to resume", None),
+                Form::CarryOn => ("is told to carry on", Some(start..end)),
             };
             Match { intent: self.intent(), form, end, omitted }
         })

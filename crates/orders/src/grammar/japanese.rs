@@ -20,7 +20,7 @@ const POLITENESS: Words = Words(
 );
 const REQUEST_ENDING: Words = Words(
     "て|んで|いで|しろ|せよ|直せ|作れ|やれ|なさい|ましょう|しよう|お願い|お願いします|お願いできますか|頼む|\
-     よろしく|すること|修正|実装|追加|作成",
+     えよう|めよう|せよう|けよう|直そう|作ろう|やろう|よろしく|すること|修正|実装|追加|作成",
 );
 const OBJECT: Words = Words("を|は|の実行を|もう|今すぐ|すぐ|すぐに|一旦|いったん|ここで|,");
 const STOP: Words = Words(
@@ -41,7 +41,8 @@ const NOT_AS_MEANS: Words = Words(
 );
 /// What ties the keyword into a phrase.
 pub const NOT_A_TASK: Words = Words(
-    "は|が|の|を|に|と|も|で|って|から|さん|くん|君|氏|様|なし|無し|抜き|以外|関連|機能|ローレン",
+    "は|が|の|を|に|と|も|で|って|から|さん|くん|君|氏|様|なし|無し|抜き|以外|関連|機能|ローレン|\
+     使わ|不要,|不要で|禁止",
 );
 /// What makes the keyword a name or a value.
 const NAMING: Words = Words("の|名は|名を|名前は|名前を|者は|者を|値は|値を|タイトルは");
@@ -81,18 +82,37 @@ pub const FRAMES: &[Frame] = &[
 pub fn is_request(sentence: &str) -> bool {
     let verb = POLITENESS.trim_end(sentence.trim_end_matches('.'));
     REQUEST_ENDING.ends(verb)
-        && !Words("なんて|たって|だって").ends(verb)
+        && !Words("なんて|たって|だって|くて|すぎて").ends(verb)
         && !TALK.occurs_in(sentence)
 }
 
 /// Whether `text`, set after a bare keyword, is a task for it.
 pub fn is_task(text: &str) -> bool {
-    !NOT_A_TASK.begins(text) && is_request(first_sentence(text))
+    let sentence = first_sentence(text);
+    !NOT_A_TASK.begins(text) && (is_request(sentence) || is_to_do(sentence))
+}
+
+/// "型エラーをゼロにする": the plain form with an object, as in a list of things to do.
+fn is_to_do(sentence: &str) -> bool {
+    const HABIT: Words = Words("が|勝手|また|いつも|毎回|すぐ|よく|たり");
+    sentence.contains('を')
+        && Words("する|直す|作る|通す|なくす").ends(sentence)
+        && !HABIT.occurs_in(sentence)
+        && !TALK.occurs_in(sentence)
 }
 
 fn leads_to_request(setting: &Setting) -> bool {
     is_request(setting.rest) && !Words("ないで").ends(POLITENESS.trim_end(setting.rest))
+        || is_wish(setting.rest)
         || setting.rest.is_empty() && asks_for_work(setting.earlier)
+}
+
+/// "アプリを作りたい": a wish to act on something.
+fn is_wish(sentence: &str) -> bool {
+    sentence.contains('を')
+        && Words("たい|たいです").ends(sentence)
+        && !TALK.occurs_in(sentence)
+        && !Words("みたい|みたいです|知りたい|聞きたい").ends(sentence)
 }
 
 /// In "ralphで変更されたファイル" the phrase tells what changed the files.

@@ -5,7 +5,7 @@ use super::frame::Slot::{Any, Maybe, Not, One};
 use super::frame::{
     Form, Frame, Setting, closes_clause, is_no_question, means_the_mode, opens_clause,
 };
-use super::lexicon::{MODE, OTHER_PRODUCT};
+use super::lexicon::MODE;
 use super::mood::asks_for_work;
 use super::words::Words;
 
@@ -16,13 +16,24 @@ pub const TALK: Words = Words(
 );
 const REQUEST_ENDING: Words = Words(
     "줘|줘요|주세요|주십시오|줄래|줄래요|주실래요|주시겠어요|줄 수 있어|줄 수 있어요|주실 수 있나요|하세요|\
-     해라|하라|하자|해|봐|부탁|부탁해|부탁해요|부탁합니다|부탁드립니다|부탁드려요|바랍니다|고쳐|바꿔|만들어|\
+     해라|하라|하자|봐|놔|둬|주라|부탁|부탁해|부탁해요|부탁합니다|부탁드립니다|부탁드려요|바랍니다|고쳐|바꿔|만들어|\
      끝내|돌려|시켜|없애|지워|옮겨|줄여|올려|늘려|높여|낮춰|나눠|넣어|잡아|맞춰|채워|합쳐|붙여|가자|치자|들자|애자|꾸자|리자|내자|잡자|\
      할 것|수정|구현|추가|정리|진행|작성|리팩토링|리팩터링",
 );
-/// Adjectives and complaints that end as a command does.
-const NO_REQUEST_ENDING: Words =
-    Words("이상해|궁금해|필요해|불안해|복잡해|못해|못 해|안 해|안 줘|가능해|나 봐|가 봐");
+/// Nouns of action, which end a command in note style if something before them is acted on.
+const ACTION: Words =
+    Words("제거|삭제|변환|개선|교체|적용|해결|통일|분리|개발|제작|최신화|업그레이드|마이그레이션");
+/// What else a plain 해 commands after. After other stems it makes an adjective: "답답해".
+const DEED: Words = Words(
+    "수정|구현|추가|정리|진행|작성|리팩토링|리팩터링|완성|완료|마무리|실행|처리|확인|검증|검토|점검|반복|테스트|\
+     생성|변경|배포|복구|최적화|업데이트|갱신|반영|작업|분석|설계|구축|이전|게|도록|까지|로",
+);
+/// Complaints and guesses that end as a command does.
+const NO_REQUEST_ENDING: Words = Words("안 줘|나 봐|가 봐");
+/// A plain verb is a command or a statement alike. These adverbs make it a statement.
+const GRUMBLE: Words = Words("너무|자꾸|맨날|항상|멋대로|마음대로|엄청");
+const ONLY_A_REQUEST: Words =
+    Words("줘|주세요|주십시오|줄래|주실|주시|하세요|해라|하자|부탁|바랍니다");
 const OBJECT: Words = Words("를|을|는|은|좀|이제|지금|당장|바로|일단|잠깐|여기서|실행|작업|,");
 const STOP: Words =
     Words("취소|중지|중단|종료|정지|그만|스톱|스탑|멈춰|멈추|꺼|끄|끝내|그만둬|그만 돌려|해제");
@@ -46,7 +57,8 @@ const NOT_AS_MEANS: Words = Words(
 /// What ties the keyword into a noun phrase or refuses it.
 pub const NOT_A_TASK: Words = Words(
     "님|씨|관련|말고|없이|대신|쓰지|사용하지|돌리지|켜지|하지|가 |이 안|는 |은 |를 |을 |의 |에서|에 |로렌|\
-     기능|키워드|때문|취소|중지|중단|종료|멈추|끄|실행 중|실행 결과|설정|한테|에게|팀장|과장|대리",
+     기능|키워드|때문|취소|중지|중단|종료|멈추|끄|실행 중|실행 결과|설정|한테|에게|팀장|과장|대리|\
+     쓰면|쓰니까|쓰다가|아니|선배|안 쓰고|안 써|안 켜|안 돌리|안 하고|사용 안|빼고|제외|금지|필요 없",
 );
 
 pub const FRAMES: &[Frame] = &[
@@ -54,7 +66,7 @@ pub const FRAMES: &[Frame] = &[
     Frame {
         form: Form::Cancel,
         before: &[],
-        after: &[Maybe(MODE), Any(OBJECT), One(STOP), Any(DO_IT)],
+        after: &[Maybe(MODE), Any(OBJECT), One(STOP), Maybe(STOP), Any(DO_IT)],
         when: &[is_no_question, means_the_mode, ends_command],
     },
     // 랄프 재개해줘
@@ -69,7 +81,7 @@ pub const FRAMES: &[Frame] = &[
         form: Form::Means,
         before: &[Not(Words("이름을|명을|값을|이름은|명은|값은|담당자를|담당자는"))],
         after: &[Maybe(MODE), Maybe(Words("를|을")), One(BY_MEANS_OF), Not(NOT_AS_MEANS)],
-        when: &[is_no_question, means_the_mode, leads_to_request],
+        when: &[is_no_question, means_the_mode, has_particle, leads_to_request],
     },
     // 랄프 돌려줘
     Frame {
@@ -86,13 +98,20 @@ pub fn is_request(sentence: &str) -> bool {
 
 fn ends_as_request(sentence: &str) -> bool {
     let sentence = sentence.trim_end_matches(['.', '~']);
-    REQUEST_ENDING.ends(sentence) && !NO_REQUEST_ENDING.ends(sentence)
+    let is_grumble = GRUMBLE.occurs_in(sentence) && !ONLY_A_REQUEST.occurs_in(sentence);
+    let is_note = ACTION.ends(sentence) && sentence.split_whitespace().nth(2).is_some();
+    let is_plain_command = sentence
+        .strip_suffix('해')
+        .is_some_and(|stem| stem.trim().is_empty() || DEED.ends(stem) || ACTION.ends(stem));
+    (REQUEST_ENDING.ends(sentence) || is_note || is_plain_command)
+        && !NO_REQUEST_ENDING.ends(sentence)
+        && !is_grumble
 }
 
 /// Whether `text`, set after a bare keyword, is a task for it.
 pub fn is_task(text: &str) -> bool {
     let sentence = first_sentence(text);
-    !NOT_A_TASK.begins(text) && !OTHER_PRODUCT.begins(text) && holds_request(sentence)
+    !NOT_A_TASK.begins(text) && holds_request(sentence)
 }
 
 /// "통과할 때까지 랄프 돌려줘": the goal may come first.
@@ -102,6 +121,11 @@ fn opens_clause_or_follows_goal(setting: &Setting) -> bool {
 
 fn holds_request(sentence: &str) -> bool {
     sentence.split([',', ':']).take(8).any(is_request)
+}
+
+/// In "랄프 로그" the 로 begins a word.
+fn has_particle(setting: &Setting) -> bool {
+    !setting.taken.ends_with(" 로") || !setting.rest.starts_with(char::is_alphabetic)
 }
 
 fn leads_to_request(setting: &Setting) -> bool {

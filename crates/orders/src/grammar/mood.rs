@@ -31,8 +31,8 @@ const NOT_A_VERB: Words = Words(
 const IRREGULAR_PAST: Words = Words(
     "saw|met|knew|thought|built|bought|brought|caught|spent|lost|won|came|became|began|did|drew|\
      drove|flew|forgot|held|hit|meant|paid|quit|sold|spoke|stole|taught|woke|blew|chose|fell|wrote|\
-     ran|made|sent|took|rode|froze|hid|led|fed|lent|laid|shot|tore|swept|spun|stuck|struck|dug|sank|\
-     heard|felt|stood|grew|burnt|dealt|fought|sat|bit|beat|hurt|cost|shook|wore|learnt",
+     ran|made|sent|took|rode|froze|hid|led|fed|lent|laid|shot|tore|swept|spun|stuck|struck|dug|\
+     sank|heard|felt|stood|grew|burnt|dealt|fought|sat|bit|beat|hurt|cost|shook|wore|learnt",
 );
 
 /// Whether `text` opens with a command, in any language.
@@ -82,7 +82,7 @@ pub fn is_imperative(text: &str) -> bool {
 }
 
 /// "Fix failed tests" has an object where "fix failed again" has a predicate.
-fn is_attribute(object: &str) -> bool {
+pub fn is_attribute(object: &str) -> bool {
     let mut words = object.split(' ');
     words.next().is_some_and(|word| word.ends_with("ed"))
         && words.next().is_some_and(|noun| noun.ends_with('s') && !DETERMINER.has(noun))
@@ -94,7 +94,9 @@ pub fn is_statement(clause: &str) -> bool {
     let mut previous = "";
     while let Some(word) = words.next() {
         let joins_command = word == "and" && words.peek().is_some_and(|next| is_verb(next));
-        if joins_command || SUBORDINATOR.has(word) && !previous.is_empty() {
+        let opens_relative = Words("we|you|i").has(word)
+            && Words("everything|anything|what|whatever|all").has(previous);
+        if joins_command || opens_relative || SUBORDINATOR.has(word) && !previous.is_empty() {
             break;
         }
         let is_past = word.ends_with("ed")
@@ -136,7 +138,7 @@ fn may_be_verb(word: &str) -> bool {
 }
 
 /// Whether `word` is, or looks like, a verb that has a subject.
-fn has_tense(word: &str) -> bool {
+pub fn has_tense(word: &str) -> bool {
     let stem = ["re", "over", "un", "under", "mis"].iter().filter_map(|it| word.strip_prefix(it));
     word.ends_with("ed")
         || word.ends_with('s') && !word.ends_with("ss")
@@ -157,7 +159,7 @@ pub fn may_open_noun_phrase(clause: &str) -> bool {
         && (!has_tense(word) || word.ends_with('s') && (is_plural_subject || is_plural_head))
 }
 
-fn is_adjective_or_adverb(word: &str) -> bool {
+pub fn is_adjective_or_adverb(word: &str) -> bool {
     const VERDICT: Words = Words(
         "broken|slow|slower|fast|faster|good|bad|better|worse|best|great|fine|ok|safe|unsafe|dead|\
          down|flaky|buggy|overkill|expensive|cheap|cheaper|ready|active|idle|frozen|gone|done",
