@@ -38,8 +38,10 @@ pub struct Flag<'p> {
 enum Value<'p> {
     Missing,
     Unclosed(&'p str),
-    /// In quotes or after `=`, so surely meant as the value.
+    /// In quotes.
     Marked(&'p str),
+    /// The word after `=`: surely the value, though perhaps not all of it.
+    Assigned(&'p str),
     /// Merely the next word.
     Bare(&'p str),
 }
@@ -63,7 +65,7 @@ impl<'p> Flag<'p> {
         let takes_word = alone.is_known() || rest.starts_with(|c: char| c.is_ascii_digit());
         let (value, word) = match first_word(rest) {
             "" if assigned.is_some() => (Value::Missing, ""),
-            word if assigned.is_some() => (Value::Marked(word), word),
+            word if assigned.is_some() => (Value::Assigned(word), word),
             word if takes_word
                 && !word.is_empty()
                 && !word.starts_with("--")
@@ -92,11 +94,19 @@ impl<'p> Flag<'p> {
         }
     }
 
+    /// The value, if it is one word without quotes.
+    pub fn unquoted_value(&self) -> Option<&'p str> {
+        match self.value {
+            Value::Assigned(word) | Value::Bare(word) => Some(word),
+            _ => None,
+        }
+    }
+
     /// Whether this is `--check` with what is surely a command.
     pub fn gives_command(&self) -> bool {
         self.is("--check")
             && match self.value {
-                Value::Marked(_) | Value::Unclosed(_) => true,
+                Value::Marked(_) | Value::Assigned(_) | Value::Unclosed(_) => true,
                 Value::Bare(word) => {
                     is_program(word)
                         || word.starts_with("./") && !word.ends_with('/')
@@ -110,9 +120,9 @@ impl<'p> Flag<'p> {
         self.is("--max") || self.is("--timeout")
     }
 
-    /// Refuses a bare `--check` value if the words that follow it on its line may belong to it.
+    /// Refuses an unquoted `--check` value if the words that follow it on its line may belong to it.
     pub fn require_clear_end(&self, following: &str) -> Result<(), BadOption> {
-        match self.bare_value().filter(|word| self.is("--check") && runs_on(word, following)) {
+        match self.unquoted_value().filter(|word| self.is("--check") && runs_on(word, following)) {
             Some(word) => {
                 Err(self.bad(format!("has no quotes to show where {} ends", shown(word))))
             }
@@ -123,7 +133,11 @@ impl<'p> Flag<'p> {
     pub fn apply_to(&self, request: &mut Request) -> Result<(), BadOption> {
         let value = match self.value {
             _ if !self.is_known() => return Err(self.unknown()),
-            Value::Marked(value) | Value::Bare(value) if !value.trim().is_empty() => value,
+            Value::Marked(value) | Value::Assigned(value) | Value::Bare(value)
+                if !value.trim().is_empty() =>
+            {
+                value
+            }
             Value::Unclosed(value) => {
                 return Err(self.bad(format!("has an unclosed quote in {}", shown(value))));
             }

@@ -33,7 +33,7 @@ pub fn around(
     let line_end = text[task_start..].find('\n').map_or(text.len(), |length| task_start + length);
     // "Fix it --check cargo test" must not start a loop that silently lacks its check.
     for (at, flag) in sketch.flags_in(task_start..line_end) {
-        if flag.bare_value().is_some_and(is_program) {
+        if flag.unquoted_value().is_some_and(is_program) {
             flag.require_clear_end(following(*at))?;
         }
     }

@@ -59,7 +59,10 @@ fn prompt(context: &Context, prompt: &str) -> Report {
             }
         }
         Some(Order::Cancel { mode }) => ("cancel", mode, "Cancels the session's loop.".into()),
-        Some(Order::Resume { mode }) => ("resume", mode, "Resumes the session's loop.".into()),
+        Some(Order::Resume { mode, otherwise: Some(_) }) => {
+            ("resume", mode, "Resumes the session's loop, or starts one if there is none.".into())
+        }
+        Some(Order::Resume { mode, .. }) => ("resume", mode, "Resumes the session's loop.".into()),
         Some(Order::Status) => ("status", None, "Shows the session's status.".into()),
         None => ("none", None, "Starts nothing.".into()),
     };

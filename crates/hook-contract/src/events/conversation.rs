@@ -16,7 +16,7 @@ payload! {
     }
     /// The client exits or leaves the session. Hooks are killed after 1.5 s.
     SessionEnd { reason: EndReason }
-    /// `claude --init` or `claude --maintenance`.
+    /// `claude -p` with `--init` or `--maintenance`. Replies show only in `stream-json` output.
     Setup { trigger: SetupTrigger }
     /// A prompt arrives: typed, scheduled by Claude, or a notification.
     UserPromptSubmit {

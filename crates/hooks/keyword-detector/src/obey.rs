@@ -92,7 +92,12 @@ pub fn obey(context: &Context, order: Order, prompt: &str, is_expansion: bool) -
         Order::Resume { .. } if is_expansion && status()?.state == Some("running") => {
             Response::default()
         }
-        Order::Resume { mode } => match status()?.mode {
+        Order::Resume { mode: Some(mode), otherwise: Some(request) }
+            if status()?.mode.is_none() =>
+        {
+            start(context, mode, Ok(request), Origin::new(context, prompt, is_expansion), false)?
+        }
+        Order::Resume { mode, .. } => match status()?.mode {
             Some(live) if mode.is_some_and(|named| named != live) => Response::Refuse(format!(
                 "Tenter: this session's loop is {live}. Say `resume {live}`."
             )),

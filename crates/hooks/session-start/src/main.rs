@@ -37,9 +37,13 @@ fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>>
         StartSource::Clear => tenter_loops::take_cleared(context)?,
         _ => None,
     };
+    let found = tenter_upkeep::take_problems(&loops.0)?;
+    let reply = found.map_or_else(Reply::silent, |found| {
+        Reply::context(format!("Tell the user that Tenter's setup found these problems:\n{found}"))
+    });
     let complaint = context.config.complaint().or_else(|| context.config.trust_notice());
     Ok(news
         .into_iter()
         .chain(complaint.map(|text| format!("Tenter: {text}")))
-        .fold(Reply::silent(), Reply::tell_user))
+        .fold(reply, Reply::tell_user))
 }

@@ -11,19 +11,11 @@ fn main() -> ExitCode {
 }
 
 fn set_up(context: &Context, event: &Setup) -> Result<Reply<Setup>> {
-    if context.state()?.is_none() {
-        return Ok(Reply::silent());
-    }
+    let Some(session) = context.state()? else { return Ok(Reply::silent()) };
     let mut lines = tenter_upkeep::problems(context);
-    // Setup runs only without a terminal, where the client shows no message, so Claude passes it on.
-    let reply = if lines.is_empty() {
-        Reply::silent()
-    } else {
-        Reply::context(format!(
-            "Tell the user that Tenter's setup found these problems:\n{}",
-            lines.join("\n")
-        ))
-    };
+    if !lines.is_empty() {
+        context.attempt(tenter_upkeep::leave_problems(&session, &lines));
+    }
     if event.trigger == SetupTrigger::Maintenance {
         let pruned = context.attempt(tenter_upkeep::prune(&context.store, Retention::ON_REQUEST));
         lines.extend(pruned.filter(|pruned| pruned.sessions > 0).map(|pruned| pruned.to_string()));
@@ -31,5 +23,8 @@ fn set_up(context: &Context, event: &Setup) -> Result<Reply<Setup>> {
     for line in &lines {
         context.log(line);
     }
-    Ok(lines.into_iter().map(|line| format!("Tenter: {line}")).fold(reply, Reply::tell_user))
+    Ok(lines
+        .into_iter()
+        .map(|line| format!("Tenter: {line}"))
+        .fold(Reply::silent(), Reply::tell_user))
 }

@@ -184,6 +184,7 @@ fn a_bad_option_names_itself_its_value_and_the_fix() {
         ("ralph fix it --check 'make", "--check has an unclosed quote in `'make`: give"),
         ("ralph --check cargo test fix it", "--check has no quotes to show where `cargo` ends"),
         ("ralph fix it --check cargo test", "--check has no quotes to show where `cargo` ends"),
+        ("ralph --check=cargo test fix it", "--check has no quotes to show where `cargo` ends"),
         ("ralph --check fix the tests", "--check has no value: give"),
         ("ralph --check the parser", "--check has no value: give"),
         ("ralph --chek 'make' fix it", "--chek is not an option: the nearest is --check"),

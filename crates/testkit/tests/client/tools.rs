@@ -161,7 +161,8 @@ fn subagents_are_limited_and_get_their_roles_model() {
     });
     let tester = |name| agent(name, "Role: Tester", false);
     client.model.will([
-        bash("true").with_tokens(870_000),
+        // The client writes its transcript a moment after a reply.
+        bash("sleep 1").with_tokens(870_000),
         tester("a").and(tester("b")).and(tester("c")).with_tokens(870_000),
     ]);
     let run = client.run("team: --max 1 test everything");

@@ -175,6 +175,16 @@ fn a_pause_is_announced_once_and_clear_ends_the_loop() {
 }
 
 #[test]
+fn keep_going_resumes_a_loop_or_else_starts_one() {
+    let sandbox = Sandbox::new(&[]);
+    let session = sandbox.session("s");
+    assert_has(&session.prompt("resume ralph").user(), &["no paused loop"]);
+    assert_has(&session.prompt("ralph keep going").user(), &["ralph started"]);
+    session.fire("session-end", json!({}));
+    assert_has(&session.prompt("ralph keep going").user(), &["ralph resumed"]);
+}
+
+#[test]
 fn without_a_check_done_is_questioned_once_and_stays_unverified() {
     let sandbox = Sandbox::without_git();
     let session = sandbox.session("s");
