@@ -86,14 +86,6 @@ impl<'p> Flag<'p> {
         self.apply_to(&mut Request::default()).is_ok()
     }
 
-    /// The value, if nothing but a space ties it to the option.
-    pub fn bare_value(&self) -> Option<&'p str> {
-        match self.value {
-            Value::Bare(word) => Some(word),
-            _ => None,
-        }
-    }
-
     /// The value, if it is one word without quotes.
     pub fn unquoted_value(&self) -> Option<&'p str> {
         match self.value {
