@@ -140,7 +140,7 @@ impl Config {
             "is not trusted"
         };
         let ignored = tenter_text::list(&self.needs_trust, 160);
-        (!ignored.is_empty())
-            .then(|| format!("This project's configuration {why}, so Tenter ignores {ignored}; see `tenter trust`."))
+        let notice = format!("This project's configuration {why}, so Tenter ignores {ignored}");
+        (!ignored.is_empty()).then(|| notice + "; see `tenter trust`.")
     }
 }

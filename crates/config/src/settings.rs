@@ -49,7 +49,8 @@ schema! {
         /// The longest running time of a loop.
         "loop.timeout" => timeout: Span = Span(Duration::from_hours(8)), if lower;
         /// The longest run of a check.
-        "loop.check_timeout" => check_timeout: CheckTime = CheckTime(Span(Duration::from_mins(30))), if lower;
+        "loop.check_timeout" =>
+            check_timeout: CheckTime = CheckTime(Span(Duration::from_mins(30))), if lower;
         /// Only slash commands start modes.
         "loop.slash_only" => slash_only: bool = false, if |_, _, slash_only| *slash_only;
         /// A loop's end raises a terminal notification.
@@ -59,7 +60,8 @@ schema! {
         /// Patterns of commands that Claude must ask about.
         "commands.ask" => ask: Vec<String> = Vec::new(), if always;
         /// The most subagents that run at once.
-        "agents.max_parallel" => max_parallel: NonZeroU32 = const { NonZeroU32::new(32).unwrap() }, if lower;
+        "agents.max_parallel" =>
+            max_parallel: NonZeroU32 = const { NonZeroU32::new(32).unwrap() }, if lower;
         /// In team mode, the model for each role.
         "team.models.*" => models: BTreeMap<String, String> = BTreeMap::new(), if never;
         /// The formatter for files that match each glob.
@@ -69,13 +71,17 @@ schema! {
         /// The most bytes of skills that one event adds.
         "skills.budget" => skill_budget: u64 = 6000, if lower;
         /// The files that each agent type or stage owes.
-        "deliverables.*.files" => deliverable_files: BTreeMap<String, Vec<String>> = BTreeMap::new(), if always;
+        "deliverables.*.files" =>
+            deliverable_files: BTreeMap<String, Vec<String>> = BTreeMap::new(), if always;
         /// The least size of each of those files, in bytes.
-        "deliverables.*.min_size" => deliverable_sizes: BTreeMap<String, u64> = BTreeMap::new(), if larger_entry;
+        "deliverables.*.min_size" =>
+            deliverable_sizes: BTreeMap<String, u64> = BTreeMap::new(), if larger_entry;
         /// Text that each of those files must hold.
-        "deliverables.*.sections" => deliverable_sections: BTreeMap<String, Vec<String>> = BTreeMap::new(), if always;
+        "deliverables.*.sections" =>
+            deliverable_sections: BTreeMap<String, Vec<String>> = BTreeMap::new(), if always;
         /// Regular expressions that each of those files must match.
-        "deliverables.*.patterns" => deliverable_patterns: BTreeMap<String, Vec<String>> = BTreeMap::new(), if always;
+        "deliverables.*.patterns" =>
+            deliverable_patterns: BTreeMap<String, Vec<String>> = BTreeMap::new(), if always;
         /// Hooks that are switched on or off.
         "hooks.*" => hooks: Switches = Switches::default(), if loses_no_guard;
     }

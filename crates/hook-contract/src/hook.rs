@@ -26,7 +26,8 @@ impl<'a> Hook<'a> {
         Self { name, handlers: Vec::new(), report: Box::new(str::to_owned) }
     }
 
-    /// Answers the event `E` with `handler`. The first handler also gets payloads that name no event.
+    /// Answers the event `E` with `handler`. The first handler also gets payloads that name no
+    /// event.
     pub fn on<E: Event>(mut self, handler: impl Fn(&Input<E>) -> Result<Reply<E>> + 'a) -> Self {
         let erased = move |session, payload: &str| {
             let event =

@@ -178,7 +178,8 @@ impl<E: can::Block> Reply<E> {
 }
 
 impl<E: can::Block + can::AddContext> Reply<E> {
-    /// Answers a prompt in Claude's place: a [`block`](Self::block) that does not repeat the prompt.
+    /// Answers a prompt in Claude's place: a [`block`](Self::block) that does not repeat the
+    /// prompt.
     pub fn answer(text: impl Into<String>) -> Self {
         Self::block(text).with_specific("suppressOriginalPrompt", true)
     }

@@ -115,7 +115,8 @@ impl Review {
     pub fn of(event: &str, answer: &Answer) -> Self {
         let mut reader = Reader { event, review: Self::default() };
         let (stdout, stderr) = (answer.stdout.trim(), answer.stderr.trim());
-        // A first line of `{"async": true}` sends the hook to the background, and the reply follows.
+        // A first line of `{"async": true}` sends the hook to the background, and the reply
+        // follows.
         let is_async = |line: &str| {
             serde_json::from_str::<Value>(line).is_ok_and(|line| line["async"] == true)
         };

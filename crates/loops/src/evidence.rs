@@ -116,7 +116,8 @@ fn identity(project: &Project, snapshot: &Snapshot) -> String {
 }
 
 impl Active {
-    /// Why Claude's runs do not show that `command` passes on the work tree as it is, if they don't.
+    /// Why Claude's runs do not show that `command` passes on the work tree as it is, if they
+    /// don't.
     pub(crate) fn lack_of_proof(
         &self,
         context: &Context,

@@ -26,7 +26,8 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// The origin of an order with these `arguments`, as seen by UserPromptSubmit or UserPromptExpansion.
+    /// The origin of an order with these `arguments`, as seen by UserPromptSubmit or
+    /// UserPromptExpansion.
     pub fn new(context: &Context, arguments: &str, is_expansion: bool) -> Self {
         let turn = context.session.prompt_id.as_deref().unwrap_or_default();
         Self {

@@ -39,7 +39,8 @@ impl Worksite {
         session.remove::<Baseline>()
     }
 
-    /// Whether `now` shows progress. A file that Claude `edited` counts though the check wrote it too.
+    /// Whether `now` shows progress. A file that Claude `edited` counts though the check wrote it
+    /// too.
     pub fn has_changed(&self, now: &Snapshot, edited: &BTreeSet<String>) -> bool {
         let is_claudes = |path: &str| edited.contains(path) || !self.check_writes.contains(path);
         now.has_new_head(&self.snapshot)

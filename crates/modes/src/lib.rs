@@ -8,6 +8,7 @@
 //! - [`Outcome::Verified`] comes only from [`Verdict::Passed`].
 
 mod events;
+mod push;
 mod signal;
 mod stop;
 mod wording;

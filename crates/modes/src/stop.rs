@@ -4,7 +4,7 @@ use tenter_config::Goal;
 use tenter_state::Tick;
 use tenter_text::{Redacted, list};
 
-use crate::wording::Push;
+use crate::push::{Nudge, Push, Report};
 use crate::{Check, CheckRun, Loop, Outcome, Signal, State, Wait};
 
 /// Below the client's own cap of 8 continuations without a tool call.
@@ -154,7 +154,7 @@ impl Loop {
                 Weighed::Push(push) => (push, None),
                 Weighed::PassWith(push, state) => (push, Some(state)),
             },
-            None => (self.carry_on(turn), None),
+            None => (Push::Nudge(self.carry_on(turn)), None),
         };
         let has_progressed = findings.used_tools && (findings.changed_files || self.phase != phase);
         self.stalls = if has_progressed { 0 } else { self.stalls + 1 };
@@ -196,28 +196,29 @@ impl Loop {
         })
     }
 
-    fn carry_on(&mut self, turn: &Turn) -> Push {
+    fn carry_on(&mut self, turn: &Turn) -> Nudge {
         match turn.signal {
             Some(Signal::Done) if self.phase + 1 < self.terms.phases.len() => {
                 self.phase += 1;
-                Push::NextPhase
+                Nudge::NextPhase
             }
-            Some(Signal::Waiting) if turn.tasks.is_empty() => Push::NothingToAwait,
+            Some(Signal::Waiting) if turn.tasks.is_empty() => Nudge::NothingToAwait,
             Some(Signal::Waiting) => {
                 let (ids, labels): (Vec<_>, _) =
                     self.doubtful_tasks(turn).map(|(a, b)| (a.clone(), b.clone())).unzip();
                 self.asked.about_tasks.extend(ids);
-                Push::MayNeverEnd(labels)
+                Nudge::MayNeverEnd(labels)
             }
-            _ => Push::Unfinished,
+            _ => Nudge::Unfinished,
         }
     }
 
     fn weigh(&mut self, verdict: Verdict) -> Weighed {
+        let report = |report| Weighed::Push(Push::Report(report));
         let (outcome, lost_tests) = match verdict {
-            Verdict::Failed(run) => return Weighed::Push(Push::Failed(run)),
-            Verdict::Unproven { why, line } => return Weighed::Push(Push::Unproven { why, line }),
-            Verdict::Undelivered(owed) => return Weighed::Push(Push::Undelivered(owed)),
+            Verdict::Failed(run) => return report(Report::Failed(run)),
+            Verdict::Unproven { why, line } => return report(Report::Unproven { why, line }),
+            Verdict::Undelivered(owed) => return report(Report::Undelivered(owed)),
             Verdict::Passed { lost_tests } if self.terms.check != Check::None => {
                 (Outcome::Verified, lost_tests)
             }
@@ -227,7 +228,7 @@ impl Loop {
         };
         let end = State::Ended { outcome, reason: self.success(&lost_tests) };
         if !lost_tests.is_empty() && !std::mem::replace(&mut self.asked.about_tests, true) {
-            let push = Push::LostTests(lost_tests);
+            let push = Push::Report(Report::LostTests(lost_tests));
             if outcome == Outcome::Verified {
                 Weighed::PassWith(push, end)
             } else {
@@ -236,7 +237,7 @@ impl Loop {
         } else if outcome == Outcome::Unverified
             && !std::mem::replace(&mut self.asked.to_reread, true)
         {
-            Weighed::Push(Push::Reread)
+            Weighed::Push(Push::Nudge(Nudge::Reread))
         } else {
             Weighed::End(end)
         }

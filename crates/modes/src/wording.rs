@@ -1,4 +1,4 @@
-//! Everything that a loop says. The user sees what Claude is told at a stop, so it is for both.
+//! What a loop says of itself, to the user and to Claude.
 
 use std::fmt;
 use std::path::Path;
@@ -6,26 +6,14 @@ use std::time::Duration;
 
 use tenter_config::Goal;
 use tenter_state::Tick;
-use tenter_text::{clip, code_span, count, list, one_line, redact};
+use tenter_text::{code_span, count, list, one_line, redact};
 
-use crate::stop::{STALLS_TO_END, STALLS_TO_WARN};
 use crate::{Check, CheckRun, Loop, Notice, Outcome, State, Wait};
 
-const PUSH_BYTES: usize = 400;
-const REPORT_BYTES: usize = 2000;
-
-/// Why Claude is sent back.
-pub(crate) enum Push {
-    Unfinished,
-    NextPhase,
-    NothingToAwait,
-    MayNeverEnd(Vec<String>),
-    Reread,
-    Failed(CheckRun),
-    Unproven { why: String, line: String },
-    Undelivered(Vec<String>),
-    LostTests(Vec<String>),
-}
+const NO_CHECK: &str = "No check was found, so the result will be unverified (give one with --check). \
+                        It ends when Claude is done";
+const APPROVAL: &str = " Claude may need your approval to run it; to avoid that, use --check or run \
+                        `tenter trust`.";
 
 /// A time to the second, in its two largest units: "45s", "3m 20s", "8h".
 pub fn elapsed(time: Duration) -> String {
@@ -58,25 +46,19 @@ impl Loop {
     /// The user's line at the start. `may_need_approval` is about a detected check.
     pub fn opening(&self, may_need_approval: bool) -> String {
         let (mode, check) = (&self.terms.mode, self.check_name());
-        let end = match self.terms.check {
-            Check::Given { .. } => format!("It ends when {check} passes"),
-            Check::Detected { .. } => format!("It ends when Claude has run {check} and it passes"),
-            Check::None => "No check was found, so the result will be unverified (give one with --check). It ends".into(),
+        let (end, approval) = match self.terms.check {
+            Check::Given { .. } => (format!("It ends when {check} passes"), ""),
+            Check::Detected { .. } => (
+                format!("It ends when Claude has run {check} and it passes"),
+                if may_need_approval { APPROVAL } else { "" },
+            ),
+            Check::None => (NO_CHECK.into(), ""),
         };
-        let or = if self.terms.check == Check::None { " when Claude is done, or" } else { ", or" };
-        let limits = format!(
-            "{} or {}",
-            count(self.terms.max as usize, "iteration"),
-            elapsed(self.terms.timeout)
-        );
-        let approval = match self.terms.check {
-            Check::Detected { .. } if may_need_approval => {
-                " Claude may need your approval to run it; to avoid that, use --check or run `tenter trust`."
-            }
-            _ => "",
-        };
+        let (iterations, time) =
+            (count(self.terms.max as usize, "iteration"), elapsed(self.terms.timeout));
         format!(
-            "Tenter: {mode} started. {end}{or} after {limits}. Say `cancel {mode}` to stop.{approval}"
+            "Tenter: {mode} started. {end}, or after {iterations} or {time}. \
+             Say `cancel {mode}` to stop.{approval}"
         )
     }
 
@@ -196,86 +178,6 @@ impl Loop {
         Notice { user, claude: self.protocol() + &task }
     }
 
-    pub(crate) fn word(&self, push: &Push) -> String {
-        let phase = self.phase().map(|phase| format!(", {phase}")).unwrap_or_default();
-        let mut head =
-            format!("[{} {}/{}{phase}] ", self.terms.mode, self.iteration, self.terms.max);
-        if self.stalls >= STALLS_TO_WARN {
-            let left = STALLS_TO_END - self.stalls;
-            head = format!(
-                "{head}No progress in {} stops; {left} more and the loop ends. Try another approach. ",
-                self.stalls
-            );
-        }
-        let (check, scope) =
-            (self.check_name(), if self.phase().is_some() { "this phase" } else { "it" });
-        let closing = format!(
-            "End with the line TENTER: DONE when {scope} is done, or TENTER: BLOCKED <why>."
-        );
-        let room = |used: usize| PUSH_BYTES.saturating_sub(head.len() + used);
-        let (body, budget) = match push {
-            Push::Unfinished if self.terms.task.is_empty() => {
-                (format!("Keep working. {closing}"), PUSH_BYTES)
-            }
-            Push::Unfinished => {
-                let task = one_line(&self.terms.task, room(closing.len() + 20).min(160));
-                (format!("Keep working on: {task}\n{closing}"), PUSH_BYTES)
-            }
-            Push::NextPhase => {
-                let phase = self.phase().unwrap_or_default();
-                (
-                    format!("That phase is closed. Now do the next one: {phase}. {closing}"),
-                    PUSH_BYTES,
-                )
-            }
-            Push::NothingToAwait => (
-                format!("Nothing is running that could wake you. Keep working. {closing}"),
-                PUSH_BYTES,
-            ),
-            Push::MayNeverEnd(labels) => {
-                let advice = "A server or watcher never ends, and would never wake you: if it is one, keep working. \
-                              If it will end, say TENTER: WAITING again.";
-                let tasks = list(
-                    &labels.iter().map(|label| redact(label)).collect::<Vec<_>>(),
-                    room(advice.len() + 20),
-                );
-                (format!("Still running: {tasks}. {advice}"), PUSH_BYTES)
-            }
-            Push::Reread => {
-                let ask = "No check can confirm this. Re-read the task and compare each part with the result.";
-                (format!("{ask} Mend any gap, then say TENTER: DONE again."), PUSH_BYTES)
-            }
-            Push::Failed(run) => {
-                (format!("Not done: {check} {run}. Fix the cause.\n\n{}", run.output), REPORT_BYTES)
-            }
-            Push::Unproven { why, line } => {
-                let line = code_span(&one_line(line, 1000));
-                (
-                    format!(
-                        "Not verified: {why}. Run exactly {line}, fix what fails, then say TENTER: DONE."
-                    ),
-                    REPORT_BYTES,
-                )
-            }
-            Push::Undelivered(owed) => (
-                format!("Not done: deliverables are missing. Supply them: {}.", list(owed, 1500)),
-                REPORT_BYTES,
-            ),
-            Push::LostTests(lost) => {
-                let ask =
-                    "Restore them, or say why the task calls for it; then say TENTER: DONE again.";
-                (
-                    format!(
-                        "Tests were deleted or skipped since the start: {}. {ask}",
-                        list(lost, 1500)
-                    ),
-                    REPORT_BYTES,
-                )
-            }
-        };
-        clip(&(head + &body), budget).into_owned()
-    }
-
     pub(crate) fn success(&self, lost_tests: &[String]) -> String {
         let reason = match self.terms.check {
             Check::None => "Claude says it is done, and there is no check to confirm it".into(),
@@ -304,7 +206,7 @@ impl Loop {
         )
     }
 
-    fn check_name(&self) -> String {
+    pub(crate) fn check_name(&self) -> String {
         code_span(&one_line(self.terms.check.command().unwrap_or("the check"), 160))
     }
 }

@@ -112,7 +112,8 @@ impl<'p> Flag<'p> {
         self.is("--max") || self.is("--timeout")
     }
 
-    /// Refuses an unquoted `--check` value if the words that follow it on its line may belong to it.
+    /// Refuses an unquoted `--check` value if the words that follow it on its line may belong to
+    /// it.
     pub fn require_clear_end(&self, following: &str) -> Result<(), BadOption> {
         match self.unquoted_value().filter(|word| self.is("--check") && runs_on(word, following)) {
             Some(word) => {

@@ -38,7 +38,8 @@ pub struct Trigger<'a> {
 pub struct Reading<'a> {
     /// The order, if the prompt gives one.
     pub order: Option<Order<'a>>,
-    /// One plain sentence. It is safe to log: it may name a keyword, never other text of the prompt.
+    /// One plain sentence. It is safe to log: it may name a keyword, never other text of the
+    /// prompt.
     pub why: String,
     /// Whether a keyword was seen but gives no order.
     pub is_mention: bool,

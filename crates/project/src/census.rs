@@ -47,7 +47,8 @@ impl Census {
             })?;
         }
 
-        // What is the same in its own file is set aside first, so that a namesake cannot cover a loss.
+        // What is the same in its own file is set aside first, so that a namesake cannot cover a
+        // loss.
         let (mut gone, mut new) = (Vec::new(), Vec::new());
         for path in paths {
             let mut after = tests_on_disk(project, path);

@@ -105,8 +105,9 @@ fn node(folder: &Folder) -> Option<&'static str> {
 }
 
 fn python(folder: &Folder) -> Option<&'static str> {
+    const SETTINGS: &[&str] = &["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt"];
     let uses_pytest = folder.has(&["pytest.ini"])
-        || folder.text(&["pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt"]).contains("pytest")
+        || folder.text(SETTINGS).contains("pytest")
         || (folder.has(&["pyproject.toml", "setup.py"]) && folder.has(&["tests"]))
         // Loose test files are weak evidence beside a task that says how to run them.
         || (folder.has_python_tests() && just(folder).or(make(folder)).or(go(folder)).is_none());

@@ -31,27 +31,52 @@ const DIALECTS: [Dialect; 5] = [
     Dialect {
         extensions: &["rs"],
         hints: &["test]", "test(", "test_case"],
-        pattern: r"#\[(?<test>(?:\w+::)*(?:rs)?test(?:_case)?)\b|#\[(?<next>ignore|cfg_attr\(.*\bignore|cfg\((?:any\(\)|false))|\bfn +(?<item>\w+)",
+        pattern: concat!(
+            r"#\[(?<test>(?:\w+::)*(?:rs)?test(?:_case)?)\b",
+            r"|#\[(?<next>ignore|cfg_attr\(.*\bignore|cfg\((?:any\(\)|false))",
+            r"|\bfn +(?<item>\w+)",
+        ),
     },
     Dialect {
         extensions: &["py"],
         hints: &["def test"],
-        pattern: r"@(?<next>[\w.]*(?:skip|xfail|expectedFailure))|(?<file>^pytestmark.*(?:skip|xfail)|^pytest\.skip)|(?<this>pytest\.(?:skip|xfail)\(|skipTest\(|SkipTest)|\bdef +(?<name>test\w*)|\b(?:def|class) +(?<item>\w+)",
+        pattern: concat!(
+            r"@(?<next>[\w.]*(?:skip|xfail|expectedFailure))",
+            r"|(?<file>^pytestmark.*(?:skip|xfail)|^pytest\.skip)",
+            r"|(?<this>pytest\.(?:skip|xfail)\(|skipTest\(|SkipTest)",
+            r"|\bdef +(?<name>test\w*)",
+            r"|\b(?:def|class) +(?<item>\w+)",
+        ),
     },
     Dialect {
         extensions: &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"],
         hints: &["it(", "test(", "it.", "test.", "describe"],
-        pattern: r#"(?:^|[\s;{(])(?:(?<next>x(?:it|test|describe)|(?:it|test|describe)\.(?:skip|todo|fixme|failing))|(?<file>(?:it|test|describe)\.only)|it|test|describe)\(\s*(?<name>"[^"]*"|'[^']*'|`[^`]*`)|(?<this>\b(?:this|t|test)\.skip\(|\{ *skip: *true)"#,
+        pattern: concat!(
+            r"(?:^|[\s;{(])",
+            r"(?:(?<next>x(?:it|test|describe)|(?:it|test|describe)\.(?:skip|todo|fixme|failing))",
+            r"|(?<file>(?:it|test|describe)\.only)|it|test|describe)",
+            r#"\(\s*(?<name>"[^"]*"|'[^']*'|`[^`]*`)"#,
+            r"|(?<this>\b(?:this|t|test)\.skip\(|\{ *skip: *true)",
+        ),
     },
     Dialect {
         extensions: &["go"],
         hints: &["func Test"],
-        pattern: r"^func +(?<name>Test\w*)|^func +(?<item>\w+)|(?<this>\bt\.Skip)|(?<file>^//go:build ignore)",
+        pattern: concat!(
+            r"^func +(?<name>Test\w*)",
+            r"|^func +(?<item>\w+)",
+            r"|(?<this>\bt\.Skip)",
+            r"|(?<file>^//go:build ignore)",
+        ),
     },
     Dialect {
         extensions: &["java", "kt"],
         hints: &["@Test", "@ParameterizedTest"],
-        pattern: r"@(?<test>(?:Parameterized)?Test)\b|@(?<next>Disabled|Ignore)|\b(?:void|fun|class) +(?<item>\w+|`[^`]+`)",
+        pattern: concat!(
+            r"@(?<test>(?:Parameterized)?Test)\b",
+            r"|@(?<next>Disabled|Ignore)",
+            r"|\b(?:void|fun|class) +(?<item>\w+|`[^`]+`)",
+        ),
     },
 ];
 

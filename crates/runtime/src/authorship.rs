@@ -39,7 +39,8 @@ impl Context {
         folder.update(|scheduled: &mut Scheduled| scheduled.0.extend(keys))
     }
 
-    /// Whether `prompt` is the user's own words, and not a schedule's, a notification's or another agent's.
+    /// Whether `prompt` is the user's own words, and not a schedule's, a notification's or another
+    /// agent's.
     pub fn is_users(&self, prompt: &str, source: PromptSource) -> Result<bool> {
         Ok(match source {
             _ if self.session.agent_id.is_some() || tenter_orders::is_relayed(prompt) => false,

@@ -67,13 +67,15 @@ impl Context {
         Transcript::open(self.session.transcript_path.as_deref()?)
     }
 
-    /// The id and type of the subagent that the event is about, unless it is one of the client's own.
+    /// The id and type of the subagent that the event is about, unless it is one of the client's
+    /// own.
     pub fn subagent(&self) -> Option<(&str, &str)> {
         let named = self.session.agent_id.as_deref().zip(self.session.agent_type.as_deref());
         named.filter(|(id, kind)| !id.is_empty() && !kind.is_empty())
     }
 
-    /// The files of the subagent `id`: at `transcript` where the event says so, else in their usual place.
+    /// The files of the subagent `id`: at `transcript` where the event says so, else in their usual
+    /// place.
     pub fn agent_files(&self, id: &str, transcript: Option<&Path>) -> Option<AgentFiles> {
         let usual = || Some(AgentFiles::beside(self.session.transcript_path.as_deref()?, id));
         transcript.map(|path| AgentFiles { transcript: path.into() }).or_else(usual)

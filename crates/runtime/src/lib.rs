@@ -1,7 +1,8 @@
 //! Gives each of Tenter's hooks its configuration, state and log.
 //!
 //! On top of [`hook_contract::Hook`], a hook made with [`hook!`] obeys `TENTER_DISABLE` and its
-//! switch under `[hooks]`, logs its failures for `tenter doctor`, and passes on the store's notices.
+//! switch under `[hooks]`, logs its failures for `tenter doctor`, and passes on the store's
+//! notices.
 
 mod authorship;
 mod context;
@@ -41,7 +42,8 @@ impl Hook {
         Self { name, contract: hook_contract::Hook::new(name), session: Rc::default() }
     }
 
-    /// Answers the event `E` with `handler`. The first handler also gets payloads that name no event.
+    /// Answers the event `E` with `handler`. The first handler also gets payloads that name no
+    /// event.
     pub fn on<E: Event + 'static>(
         self,
         handler: impl Fn(&Context, &E) -> Result<Reply<E>> + 'static,

@@ -14,9 +14,9 @@ use crate::report::{BAD, GOOD, HEADING, NOTE, Report};
 /// Say whether a prompt would start a mode, or how a command would be judged, and why
 #[derive(Args)]
 #[group(required = true, multiple = false)]
-#[command(
-    after_help = "Examples:\n  tenter explain \"ralph --max 5 fix the tests\"\n  tenter explain --command \"git reset --hard\""
-)]
+#[command(after_help = "Examples:
+  tenter explain \"ralph --max 5 fix the tests\"
+  tenter explain --command \"git reset --hard\"")]
 pub struct Explain {
     /// A prompt, as you would type it
     #[arg(allow_hyphen_values = true)]

@@ -16,9 +16,8 @@ use crate::report::{BAD, DIM, HEADING, Report};
 
 /// Print a realistic payload of an event, or list the events
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  tenter sample PreToolUse | jq '.tool_input.command = \"git stash clear\"' | tenter fire"
-)]
+#[command(after_help = "Example:
+  tenter sample PreToolUse | jq '.tool_input.command = \"git stash clear\"' | tenter fire")]
 pub struct Sample {
     /// Such as Stop
     event: Option<String>,
@@ -26,9 +25,9 @@ pub struct Sample {
 
 /// Run the hooks that match the event on stdin, against scratch state, and explain their replies
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  tenter sample UserPromptSubmit | tenter fire --state /tmp/try\n  tenter sample Stop | tenter fire --state /tmp/try"
-)]
+#[command(after_help = "Examples:
+  tenter sample UserPromptSubmit | tenter fire --state /tmp/try
+  tenter sample Stop | tenter fire --state /tmp/try")]
 pub struct Fire {
     /// Another plugin's folder
     #[arg(long, value_name = "FOLDER")]

@@ -12,9 +12,9 @@ use crate::report::{BAD, DIM, Report};
 
 /// Show what each hook decided, and why
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  tenter log -n 100 --hook persistent-mode\n  tenter log --errors"
-)]
+#[command(after_help = "Examples:
+  tenter log -n 100 --hook persistent-mode
+  tenter log --errors")]
 pub struct Log {
     /// How many of the latest entries
     #[arg(short = 'n', long, default_value_t = 30, value_name = "N")]

@@ -12,9 +12,10 @@ use crate::report::{BAD, HEADING, Report};
 
 /// List, add, edit and forget what Claude is told about this project
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  tenter memory\n  tenter memory add \"Migrations live in db/\"\n  tenter memory forget 3"
-)]
+#[command(after_help = "Examples:
+  tenter memory
+  tenter memory add \"Migrations live in db/\"
+  tenter memory forget 3")]
 pub struct Command {
     #[command(subcommand)]
     action: Option<Action>,
@@ -72,7 +73,7 @@ fn list(memory: &Memory) -> Report {
     let commands: Vec<_> =
         memory.commands.iter().map(|command| (command.id, command.describe())).collect();
     if notes.is_empty() && commands.is_empty() {
-        report.line("Nothing is remembered for this project. Begin a prompt with `remember:` to add a note.");
+        report.line("Nothing is remembered here. Begin a prompt with `remember:` to add a note.");
     }
     for (heading, entries) in [("Notes", notes), ("Learned commands", commands)]
         .into_iter()

@@ -13,9 +13,8 @@ use crate::report::Report;
 
 /// Run one hook by name, on the event on stdin
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  echo '{\"prompt\":\"ralph fix it\"}' | tenter run keyword-detector"
-)]
+#[command(after_help = "Example:
+  echo '{\"prompt\":\"ralph fix it\"}' | tenter run keyword-detector")]
 pub struct Run {
     /// The hook
     name: String,
@@ -37,7 +36,8 @@ impl Run {
     }
 }
 
-/// The folder above this program's own. In a checkout that is the checkout, whose registry is newer.
+/// The folder above this program's own. In a checkout that is the checkout, whose registry is
+/// newer.
 pub fn root() -> Result<PathBuf> {
     let program = tenter_project::resolve(&env::current_exe()?);
     let root = program.ancestors().nth(2).context("this program is in no plugin folder")?;

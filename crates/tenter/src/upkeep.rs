@@ -83,7 +83,8 @@ impl Totals {
     }
 }
 
-/// A mode's time is that of its loops; its subagents and tokens are those of the sessions that used it.
+/// A mode's time is that of its loops; its subagents and tokens are those of the sessions that used
+/// it.
 pub fn stats(context: &Context) -> Result<Report> {
     let history = tenter_upkeep::history(&context.store)?;
     let (mut projects, mut modes) =

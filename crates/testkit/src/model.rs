@@ -160,7 +160,8 @@ struct Script {
     requests: Vec<Request>,
 }
 
-/// Plays the lead's turns in order, then says "ok" for ever. Every summary that it writes is "done".
+/// Plays the lead's turns in order, then says "ok" for ever. Every summary that it writes is
+/// "done".
 pub struct Model {
     server: Arc<Server>,
     script: Arc<Mutex<Script>>,

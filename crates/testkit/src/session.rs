@@ -70,7 +70,8 @@ impl Session<'_> {
         Replies(dispatcher.fire(&registry, &self.payload(name, fields)))
     }
 
-    /// Fires a [`payload`](Self::payload). No hook may fail, and the client must accept every reply.
+    /// Fires a [`payload`](Self::payload). No hook may fail, and the client must accept every
+    /// reply.
     #[track_caller]
     pub fn fire(&self, name: &str, fields: Value) -> Replies {
         let replies = self.try_fire(name, fields);

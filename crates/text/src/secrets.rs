@@ -26,7 +26,8 @@ impl Redacted {
         Self(clip_middle(&redact(&ends), budget).into_owned())
     }
 
-    /// Keeps an id or a name distinct from others: one that cannot be kept as it is becomes its digest.
+    /// Keeps an id or a name distinct from others: one that cannot be kept as it is becomes its
+    /// digest.
     pub fn identifier(text: &str) -> Self {
         Some(Self::new(text, 100))
             .filter(|kept| **kept == *text)
@@ -66,7 +67,11 @@ struct Shape {
 
 macro_rules! secret_name {
     () => {
-        r"(?i:passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret|token|credentials?|(?:api|access|private|secret|auth|account|signing|encryption|license|master)[_ -]?key(?:_base)?)"
+        concat!(
+            r"(?i:passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret|token|credentials?",
+            r"|(?:api|access|private|secret|auth|account|signing|encryption|license|master)",
+            r"[_ -]?key(?:_base)?)",
+        )
     };
 }
 
@@ -109,18 +114,29 @@ const SHAPES: [Shape; 12] = [
     Shape { hints: &["eyj"], pattern: r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*", accepts: |_| true },
     Shape {
         hints: &["://"],
-        pattern: r"://[^\s/:@]*:([^\s/]+)@|hooks\.slack\.com/services/([\w/]+)|discord\.com/api/webhooks/([\w/-]+)",
+        pattern: concat!(
+            r"://[^\s/:@]*:([^\s/]+)@",
+            r"|hooks\.slack\.com/services/([\w/]+)",
+            r"|discord\.com/api/webhooks/([\w/-]+)",
+        ),
         accepts: is_literal,
     },
     Shape {
         hints: &["authorization", "cookie:"],
-        pattern: r#"(?i)authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token) +([\w.~+/=-]{6,})|cookie: *(\w+=[^\n"']+)"#,
+        pattern: concat!(
+            r#"(?i)authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token) +([\w.~+/=-]{6,})"#,
+            r#"|cookie: *(\w+=[^\n"']+)"#,
+        ),
         accepts: |value| !value.contains('$'),
     },
     Shape { hints: &["bearer "], pattern: r"(?i)bearer +([\w.~+/=-]{8,})", accepts: is_odd },
     Shape {
         hints: &["curl", "mysql", "sshpass", "docker login"],
-        pattern: r#"curl\b[^\n]*? (?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)|mysql\w*[^\n]*? -p["']?([^\s"'-][^\s"']+)|(?:sshpass|docker login)\b[^\n]*? -p ?["']?([^\s"']+)"#,
+        pattern: concat!(
+            r#"curl\b[^\n]*? (?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)"#,
+            r#"|mysql\w*[^\n]*? -p["']?([^\s"'-][^\s"']+)"#,
+            r#"|(?:sshpass|docker login)\b[^\n]*? -p ?["']?([^\s"']+)"#,
+        ),
         accepts: is_literal,
     },
     // `NAME=value`, `"name": "value"`, `--password value`: the form alone marks a value.
@@ -128,7 +144,8 @@ const SHAPES: [Shape; 12] = [
         hints: NAMES,
         pattern: concat!(
             secret_name!(),
-            r#"(?:=([^\s"'`&;=\\]+)|\\?["']? *[:=] *(?:\\?"([^"\\\n]+)|'([^'\n]+)))|--password +["']?([^\s"'-][^\s"']*)"#
+            r#"(?:=([^\s"'`&;=\\]+)|\\?["']? *[:=] *(?:\\?"([^"\\\n]+)|'([^'\n]+)))"#,
+            r#"|--password +["']?([^\s"'-][^\s"']*)"#
         ),
         accepts: is_literal,
     },

@@ -27,7 +27,12 @@ payload! {
         attachments: Vec<Attachment>,
     }
     /// An image or document sent with a prompt.
-    Attachment { #[serde(rename = "type")] kind: String, media_type: Option<String>, file_path: Option<PathBuf> }
+    Attachment {
+        #[serde(rename = "type")]
+        kind: String,
+        media_type: Option<String>,
+        file_path: Option<PathBuf>,
+    }
     /// A slash command is about to be expanded. UserPromptSubmit fires for it too.
     UserPromptExpansion {
         expansion_type: ExpansionType,
@@ -66,7 +71,11 @@ payload! {
         prompt: String,
     }
     /// An API error ended the turn, in place of Stop.
-    StopFailure { error: String, error_details: Option<String>, last_assistant_message: Option<String> }
+    StopFailure {
+        error: String,
+        error_details: Option<String>,
+        last_assistant_message: Option<String>,
+    }
     /// The turn was cut short, as by Esc. A running Stop hook gets SIGTERM.
     Interrupt { source: InterruptSource, reason: InterruptReason, via: Option<String> }
     /// A subagent starts or is resumed. Its id and type are in the [`Session`](crate::Session).
@@ -84,7 +93,14 @@ payload! {
     /// The conversation has been summarised.
     PostCompact { trigger: CompactTrigger, compact_summary: String }
     /// Lines of Claude's reply are about to be shown.
-    MessageDisplay { turn_id: String, message_id: String, index: u64, #[serde(rename = "final")] is_final: bool, delta: String }
+    MessageDisplay {
+        turn_id: String,
+        message_id: String,
+        index: u64,
+        #[serde(rename = "final")]
+        is_final: bool,
+        delta: String,
+    }
     /// The client notifies the user.
     Notification { message: String, title: Option<String>, notification_type: String }
 }

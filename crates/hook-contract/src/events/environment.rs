@@ -24,9 +24,19 @@ payload! {
     /// A teammate has run out of work.
     TeammateIdle { teammate_name: String }
     /// A task is being added to the task list.
-    TaskCreated { task_id: String, task_subject: String, task_description: Option<String>, teammate_name: Option<String> }
+    TaskCreated {
+        task_id: String,
+        task_subject: String,
+        task_description: Option<String>,
+        teammate_name: Option<String>,
+    }
     /// A task is being marked as done.
-    TaskCompleted { task_id: String, task_subject: String, task_description: Option<String>, teammate_name: Option<String> }
+    TaskCompleted {
+        task_id: String,
+        task_subject: String,
+        task_description: Option<String>,
+        teammate_name: Option<String>,
+    }
     /// A settings file or a skill changed.
     ConfigChange { source: ConfigSource, file_path: Option<PathBuf> }
     /// A `CLAUDE.md` or rule file was loaded.

@@ -7,9 +7,20 @@ payload! {
     /// A tool is about to run. `ask` and `deny` hold in bypass mode too.
     PreToolUse { tool_name: String, tool_input: Json, tool_use_id: String, mcp_server: Json }
     /// The user is about to be asked for approval.
-    PermissionRequest { tool_name: String, tool_input: Json, permission_suggestions: Json, mcp_server: Json }
+    PermissionRequest {
+        tool_name: String,
+        tool_input: Json,
+        permission_suggestions: Json,
+        mcp_server: Json,
+    }
     /// Auto mode refused a call.
-    PermissionDenied { tool_name: String, tool_input: Json, tool_use_id: String, reason: String, mcp_server: Json }
+    PermissionDenied {
+        tool_name: String,
+        tool_input: Json,
+        tool_use_id: String,
+        reason: String,
+        mcp_server: Json,
+    }
     /// A tool returned. For Bash, see [`BashResult`](crate::tools::BashResult).
     PostToolUse {
         tool_name: String,

@@ -40,7 +40,8 @@ fn ask(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
         return Ok(Reply::silent());
     };
     let passes: Passes = loops.0.read()?;
-    // A loop that `persistent-mode` ends at this very stop is live or has this turn, whoever is first.
+    // A loop that `persistent-mode` ends at this very stop is live or has this turn, whoever is
+    // first.
     let had_mode = loops
         .latest()?
         .is_some_and(|active| active.run.is_live() || active.turn == context.session.prompt_id);

@@ -58,7 +58,8 @@ pub fn launch(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>
         .filter(|&used| used >= NEARLY_FULL && context.session.agent_id.is_none())
     {
         context.log(&format!("warned that the context is {used}% full"));
-        reply = reply.and_context(format!("Your context is {used}% full. Have subagents write details to files and report in a few lines."));
+        let advice = "Have subagents write details to files and report in a few lines.";
+        reply = reply.and_context(format!("Your context is {used}% full. {advice}"));
     }
     Ok(reply)
 }

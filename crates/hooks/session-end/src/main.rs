@@ -11,7 +11,8 @@ use tenter_runtime::{Context, Reply, Result, hook};
 use tenter_state::Tick;
 use tenter_upkeep::Retention;
 
-/// The client kills this hook after 1.5 s, so the steps go in order of importance and none waits long.
+/// The client kills this hook after 1.5 s, so the steps go in order of importance and none waits
+/// long.
 const PATIENCE: Duration = Duration::from_millis(150);
 
 fn main() -> ExitCode {

@@ -51,7 +51,8 @@ fn verify(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>
     }))
 }
 
-/// For a foreground agent. Of one in the background, `keyword-detector` tells with its notification.
+/// For a foreground agent. Of one in the background, `keyword-detector` tells with its
+/// notification.
 fn tell_lead(context: &Context, _: &PostToolUse) -> Result<Reply<PostToolUse>> {
     let reports = context.state()?.map(|session| Roster::take_reports(&session)).transpose()?;
     Ok(reports.flatten().map_or_else(Reply::silent, Reply::context))

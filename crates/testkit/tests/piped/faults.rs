@@ -33,7 +33,8 @@ fn a_thousand_kills_leave_the_old_state_or_the_new() {
     let iteration = || {
         serde_json::from_str::<Value>(&sandbox.read(&file)).unwrap()["data"]["latest"]["loop"]["iteration"].as_u64().unwrap()
     };
-    // The delay grows after each early kill and shrinks after each late one, so kills cluster around the write.
+    // The delay grows after each early kill and shrinks after each late one, so kills cluster
+    // around the write.
     let (mut delay, mut outcomes) = (std::time::Duration::from_micros(500), [0, 0]);
     for round in 0..1000 {
         sandbox.write("work", &round.to_string());
