@@ -40,7 +40,7 @@ impl Brief {
                     }
                 }
                 "deliverables" | "deliverable" => {
-                    value
+                    without_remarks(value)
                         .split([',', ';', '、'])
                         .flat_map(|part| part.split(" and "))
                         .for_each(|item| brief.add(item));
@@ -73,6 +73,16 @@ impl Brief {
     }
 }
 
+/// Drops each "(remark)", but keeps the brackets of a path such as `app/(shop)/page.tsx`.
+fn without_remarks(text: &str) -> String {
+    let mut parts = text.split(" (");
+    let first = parts.next().unwrap_or_default();
+    [first]
+        .into_iter()
+        .chain(parts.map(|part| part.split_once(')').map_or("", |(_, rest)| rest)))
+        .collect()
+}
+
 fn list_item(line: &str) -> Option<&str> {
     let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
     ["- ", "* ", "+ ", ". ", ") "].iter().find_map(|bullet| after_number.strip_prefix(bullet))
@@ -86,7 +96,7 @@ mod tests {
     fn labels_are_read_as_models_write_them() {
         for (text, names, files) in [
             (
-                "Role: Tester\r\nDeliverables: a.rs, docs/b.md and Makefile.",
+                "Role: Tester\r\nDeliverables: a.rs (GET, and POST/PUT), docs/b.md and Makefile.",
                 "tester",
                 "a.rs|docs/b.md|Makefile",
             ),

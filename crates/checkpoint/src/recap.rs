@@ -102,17 +102,21 @@ impl Checkpoint {
     /// loop is over says so.
     fn prompt_parts(&self, context: &Context, live: Option<&Loop>) -> Vec<Part> {
         let (kept, triggers) = (&self.prompts.kept, context.config.triggers());
-        let is_start = |text: &str| {
-            matches!(tenter_orders::read(text, &triggers).order, Some(Order::Start { .. }))
+        let task_in = |text: &str| match tenter_orders::read(text, &triggers).order {
+            Some(Order::Start { request, .. }) => request.ok().map(|request| request.task),
+            _ => None,
         };
+        let tasks: Vec<Option<String>> = kept.iter().map(|text| task_in(text)).collect();
         let live_order = live.and_then(|run| {
             let opening = &run.terms.task[..run.terms.task.floor_char_boundary(40)];
-            kept.iter().rposition(|text| text.contains(opening) && is_start(text))
+            tasks
+                .iter()
+                .rposition(|task| task.as_ref().is_some_and(|task| task.starts_with(opening)))
         });
         let others = self.prompts.by_worth().into_iter().filter(|&index| Some(index) != live_order);
         others
             .map(|index| {
-                let note = if is_start(&kept[index]) {
+                let note = if tasks[index].is_some() && (live.is_none() || live_order.is_some()) {
                     "(this loop is over; do not resume it) "
                 } else {
                     ""

@@ -3,11 +3,13 @@
 //! Loading never fails. A mistake costs only the key or file that holds it, so that a typo cannot
 //! switch off a guard; [`Config::mistakes`] lets each caller decide how careful to be.
 
+mod globs;
 mod modes;
 mod schema;
 mod settings;
 mod sources;
 mod trust;
+mod values;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -18,10 +20,12 @@ use tenter_orders::Trigger;
 use tenter_project::Project;
 use tenter_state::Store;
 
+pub use globs::Glob;
 pub use modes::{Goal, Mode};
-pub use settings::{CheckTime, HOOKS, Settings, Span, Switches};
+pub use settings::{HOOKS, Settings};
 pub use sources::{PROJECT_FILE, PROJECT_FOLDER, client_folder, user_folder};
 pub use trust::Trust;
+pub use values::{CheckTime, Formatters, Model, Span, Switches};
 
 use crate::schema::Report;
 use crate::sources::Files;

@@ -3,12 +3,9 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::time::Duration;
-use std::{env, fmt};
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-
-use crate::schema::{Slot, Toml, schema};
+use crate::schema::schema;
+use crate::values::{CheckTime, Formatters, Model, Span, Switches};
 
 /// The hooks that ship with Tenter.
 pub const HOOKS: [&str; 17] = [
@@ -30,13 +27,9 @@ pub const HOOKS: [&str; 17] = [
     "subagent-tracker",
     "verify-deliverables",
 ];
-const OPT_IN: &str = "code-simplifier";
 /// The hooks that guard nothing, which any project may switch off.
 const DISPENSABLE: [&str; 4] =
     ["code-simplifier", "permission-handler", "project-memory", "skill-injector"];
-
-/// No check runs longer, so that it ends before the client's limit for the hook, an hour.
-const MAX_CHECK_TIME: Duration = Duration::from_mins(55);
 
 schema! {
     /// The effective settings.
@@ -63,9 +56,9 @@ schema! {
         "agents.max_parallel" =>
             max_parallel: NonZeroU32 = const { NonZeroU32::new(32).unwrap() }, if lower;
         /// In team mode, the model for each role.
-        "team.models.*" => models: BTreeMap<String, String> = BTreeMap::new(), if never;
+        "team.models.*" => models: BTreeMap<String, Model> = BTreeMap::new(), if never;
         /// The formatter for files that match each glob.
-        "format.*" => formatters: BTreeMap<String, String> = BTreeMap::new(), if never;
+        "format.*" => formatters: Formatters = Formatters::default(), if never;
         /// A slow check that runs in the background after edits.
         "background.check" => background_check: Option<String> = None, if never;
         /// The most bytes of skills that one event adds.
@@ -112,79 +105,4 @@ fn larger_entry(name: &str, old: &BTreeMap<String, u64>, new: &BTreeMap<String, 
 
 fn loses_no_guard(hook: &str, old: &Switches, new: &Switches) -> bool {
     old.is_on(hook) == new.is_on(hook) || (!new.is_on(hook) && DISPENSABLE.contains(&hook))
-}
-
-/// A length of time, written as in `"90m"`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "Value", into = "String")]
-pub struct Span(pub Duration);
-
-impl TryFrom<Value> for Span {
-    type Error = String;
-
-    fn try_from(value: Value) -> Result<Self, String> {
-        let text =
-            value.as_str().ok_or("expected a time with its unit, in quotes, as in \"90m\"")?;
-        tenter_orders::parse_duration(text).map(Self).map_err(|error| error.to_string())
-    }
-}
-
-impl From<Span> for String {
-    fn from(span: Span) -> Self {
-        span.to_string()
-    }
-}
-
-impl fmt::Display for Span {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        humantime::format_duration(self.0).fmt(formatter)
-    }
-}
-
-/// A [`Span`] that a hook has the time for.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize)]
-pub struct CheckTime(Span);
-
-impl Slot for CheckTime {
-    fn put(&mut self, name: &str, value: &Toml) -> Result<(), String> {
-        self.0.put(name, value)?;
-        if self.0.0 > MAX_CHECK_TIME {
-            Err(format!("the limit is {}", Span(MAX_CHECK_TIME)))
-        } else {
-            Ok(())
-        }
-    }
-}
-
-/// Which hooks are on.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Switches(BTreeMap<String, bool>);
-
-impl Switches {
-    /// Whether the hook called `name` is on.
-    pub fn is_on(&self, name: &str) -> bool {
-        self.0.get(name).copied().unwrap_or(name != OPT_IN)
-    }
-}
-
-impl Slot for Switches {
-    fn put(&mut self, name: &str, value: &Toml) -> Result<(), String> {
-        // A hook of the user's own is built into the same folder as the rest.
-        let is_users = || {
-            env::current_exe().is_ok_and(|own| {
-                own.with_file_name(name).with_extension(env::consts::EXE_EXTENSION).is_file()
-            })
-        };
-        if !HOOKS.contains(&name) && !is_users() {
-            let nearest = tenter_text::nearest(name, HOOKS).unwrap_or_default();
-            return Err(format!("there is no such hook; did you mean `hooks.{nearest}`?"));
-        }
-        self.0.put(name, value)
-    }
-
-    fn values(&self, key: &str) -> Vec<(String, Value)> {
-        let mut all = self.0.clone();
-        all.extend(HOOKS.map(|name| (name.into(), self.is_on(name))));
-        Slot::values(&all, key)
-    }
 }

@@ -93,6 +93,8 @@ fn a_mistake_names_its_line_and_the_nearest_key() {
             "[hooks]\ncontext_guard = false",
             ":2: `hooks.context_guard`: there is no such hook; did you mean `hooks.context-guard`?",
         ),
+        ("team.models.qa = 'gpt'", "expected one of haiku"),
+        ("format.'*.[rs' = 'x'", "no glob"),
         ("loop.max = 0", ":1: `loop.max`: expected a whole number from 1"),
         ("loop.timeout = 30", "expected a time with its unit"),
         ("loop.check_timeout = '2h'", "the limit is 55m"),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tenter_runtime::Context;
 
-use crate::requirement::Requirement;
+use crate::requirement::{Requirement, compile};
 
 const OMC_FILE: &str = ".omc/deliverables.json";
 const OMC_KEYS: [&str; 4] = ["files", "minSize", "requiredSections", "requiredPatterns"];
@@ -15,13 +15,13 @@ const OMC_KEYS: [&str; 4] = ["files", "minSize", "requiredSections", "requiredPa
 /// The requirements, by lower-case name.
 #[derive(Default)]
 pub struct Catalog {
-    requirements: BTreeMap<String, Requirement>,
+    requirements: Vec<(String, Requirement)>,
     /// What could not be understood, and so binds nobody.
     pub mistakes: Vec<String>,
 }
 
 impl Catalog {
-    /// Where both sources name a stage, Tenter's settings win.
+    /// Requirements of the same name add up, so no project can take one of the user's away.
     pub fn load(context: &Context) -> Self {
         let mut catalog = Self::default();
         if let Err(error) = catalog.read_omc(context) {
@@ -51,6 +51,14 @@ impl Catalog {
     /// Whether nobody owes anything by configuration.
     pub fn is_empty(&self) -> bool {
         self.requirements.is_empty()
+    }
+
+    /// The patterns that are no regular expressions. Finding out is too slow for every load.
+    pub fn bad_patterns(&self) -> impl Iterator<Item = String> {
+        self.requirements.iter().flat_map(|(name, owed)| {
+            let errors = owed.required_patterns.iter().filter_map(|pattern| compile(pattern).err());
+            errors.map(move |error| format!("a pattern of the deliverables of `{name}`: {error}"))
+        })
     }
 
     /// Each stage with its files, for a team's lead.
@@ -86,7 +94,7 @@ impl Catalog {
     fn add(&mut self, name: &str, requirement: Result<Requirement>, source: &str) {
         match requirement {
             Ok(requirement) => {
-                drop(self.requirements.insert(name.trim().to_lowercase(), requirement));
+                self.requirements.push((name.trim().to_lowercase(), requirement));
             }
             Err(error) => self.mistakes.push(format!("{source}, `{name}`: {error:#}")),
         }

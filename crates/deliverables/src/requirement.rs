@@ -3,7 +3,7 @@
 use std::path::{Component, Path};
 
 use anyhow::Context as _;
-use regex::RegexBuilder;
+use regex::{Regex, RegexBuilder};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -32,6 +32,10 @@ fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
             one_line(&value, 40)
         ))
     })
+}
+
+pub(crate) fn compile(pattern: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(pattern).multi_line(true).build()
 }
 
 impl Requirement {
@@ -91,7 +95,7 @@ impl Requirement {
             absent.map(|section| format!("lacks the section \"{}\"", one_line(section, 100))),
         );
         for pattern in &self.required_patterns {
-            let regex = RegexBuilder::new(pattern).multi_line(true).build();
+            let regex = compile(pattern);
             let regex = context
                 .attempt(regex.with_context(|| format!("a pattern for {file} is not checked")));
             if regex.is_some_and(|regex| !regex.is_match(&text)) {

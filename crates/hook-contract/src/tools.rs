@@ -82,3 +82,11 @@ pub struct Schedule {
     /// Whether it outlives the session, in `.claude/scheduled_tasks.json`.
     pub durable: bool,
 }
+
+/// The input of `TaskStop`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct TaskStop {
+    /// The background task; for a subagent, its id.
+    pub task_id: String,
+}

@@ -9,6 +9,7 @@ use tenter_state::{Record, Tick};
 
 use crate::Loops;
 
+pub(crate) const CLEARED: &str = "you cleared the conversation";
 /// The new session starts at once. An older line is not meant for the session that finds it.
 const FRESH: Duration = Duration::from_secs(10);
 
@@ -22,7 +23,7 @@ impl Record for Cleared {
 impl Loops<'_> {
     /// Ends the live loop because its conversation is gone.
     pub fn clear(&self, context: &Context) -> Result<()> {
-        if let Some(run) = self.cancel(Some("you cleared the conversation"), Some(context))? {
+        if let Some(run) = self.cancel(CLEARED, Some(context))? {
             let line = run.headline(Tick::now());
             context.log(&line);
             context.project_state()?.write(&Cleared(Some((line, Tick::now()))))?;

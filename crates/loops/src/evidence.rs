@@ -1,7 +1,6 @@
 //! Claude's own runs of the check, which alone can verify a detected one.
 
 use std::path::Path;
-use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -25,8 +24,6 @@ pub struct BashRun<'a> {
     pub outcome: Outcome,
     /// What it printed, if it failed.
     pub error: &'a str,
-    /// How long it took.
-    pub duration: Duration,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -37,31 +34,19 @@ pub(crate) struct Evidence {
     flaw: Option<String>,
 }
 
-/// Takes note of a Bash call, if it ran the live loop's check.
+/// Takes note of a Bash call, if it ran the live loop's detected check.
 pub fn witness(context: &Context, bash: &BashRun) -> Result<()> {
-    let began = SystemTime::now().checked_sub(bash.duration);
     let Some(loops) = Loops::of(context)? else { return Ok(()) };
     let Some(active) = loops.live()? else { return Ok(()) };
-    let (check, project) = (&active.run.terms.check, active.project(&context.cwd));
-    let proof = match check {
-        Check::Detected { command, folder } => {
-            prove(bash.line, &context.cwd, command, &project.root.join(folder))
-        }
-        _ => Err(Shortfall::Unrelated),
-    };
-    // Without a transcript, Claude's own edits just before could not be told from the check's.
-    let is_only_check = check.command().is_some_and(|check| is_only(bash.line, check))
-        && context.transcript().is_some();
+    let Check::Detected { command, folder } = &active.run.terms.check else { return Ok(()) };
+    let project = active.project(&context.cwd);
+    let proof = prove(bash.line, &context.cwd, command, &project.root.join(folder));
     let flaw = match (proof, bash.outcome) {
         (Ok(()), Outcome::Succeeded | Outcome::Failed) | (Err(Shortfall::Unrelated), _) => None,
         (Ok(()), _) => Some("it did not run to its end in the foreground".into()),
         (Err(shortfall), _) => Some(shortfall.to_string()),
     };
 
-    if let Some(began) = began.filter(|_| is_only_check) {
-        let written = project.written_since(began)?;
-        loops.0.update(|worksite: &mut Worksite| worksite.check_writes.extend(written))?;
-    }
     if let Some(flaw) = flaw {
         context.log(&format!("a run of the check does not count: {flaw}"));
         loops.update(|active| active.evidence.flaw = Some(flaw))?;
@@ -89,14 +74,6 @@ fn prove(line: &str, cwd: &Path, check: &str, folder: &Path) -> Result<(), Short
     } else {
         proves(line, Path::new("/"), check, folder)
     }
-}
-
-/// Whether all that `line` wrote was written by the check.
-fn is_only(line: &str, check: &str) -> bool {
-    let rest = line.trim().strip_prefix(check.trim());
-    rest.is_some_and(|rest| {
-        !rest.contains([';', '\n']) && !rest.contains("&&") && !rest.contains("||")
-    })
 }
 
 fn check_run(bash: &BashRun) -> CheckRun {

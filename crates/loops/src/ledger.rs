@@ -15,7 +15,8 @@ use crate::Origin;
 use crate::evidence::Evidence;
 use crate::worksite::Worksite;
 
-const CANCELLED: &str = "you told it to stop";
+/// The usual reason for a cancel.
+pub const CANCELLED: &str = "you told it to stop";
 const MAX_PAST: usize = 200;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -138,11 +139,11 @@ impl<'a> Loops<'a> {
     /// Ends the live loop, and gives it. The flag alone makes that final, so neither a held lock
     /// nor a full disk can prevent it. With `told_in`, the caller tells the session's user;
     /// without, the next stop does.
-    pub fn cancel(&self, reason: Option<&str>, told_in: Option<&Context>) -> Result<Option<Loop>> {
+    pub fn cancel(&self, reason: &str, told_in: Option<&Context>) -> Result<Option<Loop>> {
         let Some(mut cancelled) = self.live()? else { return Ok(None) };
         self.0.raise(&cancelled.cancel_flag())?;
         let end = |active: &mut Active| {
-            active.run.cancel(reason.unwrap_or(CANCELLED), Tick::now());
+            active.run.cancel(reason, Tick::now());
             if let Some(context) = told_in {
                 (active.is_end_told, active.turn) = (true, context.session.prompt_id.clone());
             }

@@ -15,7 +15,7 @@ mod worksite;
 
 pub use cleared::take_cleared;
 pub use evidence::{BashRun, witness};
-pub use ledger::{Active, Loops, Summary};
+pub use ledger::{Active, CANCELLED, Loops, Summary};
 pub use start::{Origin, Start, start, terms};
 pub use status::{AgentStatus, LastCheck, Status};
 pub use stop::stop;

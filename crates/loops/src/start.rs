@@ -8,6 +8,7 @@ use tenter_config::{Goal, Mode, Trust};
 use tenter_deliverables::Catalog;
 use tenter_modes::{Check, Loop, Notice, Terms};
 use tenter_orders::Request;
+use tenter_project::Project;
 use tenter_runtime::Context;
 use tenter_state::Tick;
 use tenter_text::{digest, has_secret, list};
@@ -66,7 +67,8 @@ pub fn start(context: &Context, mode: &Mode, request: &Request, origin: Origin) 
     let mut notice = opening(context, &run);
     let Some(loops) = loops else { return Ok(Start::Started(notice)) };
 
-    let (worksite, baseline) = match Worksite::survey(&context.project) {
+    let project = workplace(context);
+    let (worksite, baseline) = match Worksite::survey(&project) {
         Ok(survey) => survey,
         Err(error) => return Ok(Start::Refused(format!("{error:#}"))),
     };
@@ -74,8 +76,8 @@ pub fn start(context: &Context, mode: &Mode, request: &Request, origin: Origin) 
     loops.0.write(&baseline)?;
     let replaced = loops.begin(Active {
         run,
-        root: context.project.root.clone(),
-        repository: context.project.repository.clone(),
+        root: project.root,
+        repository: project.repository,
         turn: context.session.prompt_id.clone(),
         is_end_told: false,
         origin,
@@ -110,7 +112,7 @@ pub fn terms(context: &Context, mode: &Mode, request: &Request) -> Result<Terms,
                 .into());
         }
         Some(command) => Check::Given { command: command.clone(), limit: settings.check_limit() },
-        None => match context.project.detect_check(&context.cwd) {
+        None => match workplace(context).detect_check(&context.cwd) {
             Some(found) => Check::Detected { command: found.command.into(), folder: found.folder },
             None if mode.until == Goal::Check => {
                 let name = &mode.name;
@@ -124,6 +126,10 @@ pub fn terms(context: &Context, mode: &Mode, request: &Request) -> Result<Terms,
     let max = request.max.unwrap_or(mode.max.unwrap_or(settings.max).get());
     let timeout = request.timeout.unwrap_or(mode.timeout.unwrap_or(settings.timeout).0);
     Ok(Terms::new(mode, &request.task, check, max, timeout))
+}
+
+fn workplace(context: &Context) -> Project {
+    context.project.clone().for_work_in(&context.starting_folder())
 }
 
 fn opening(context: &Context, run: &Loop) -> Notice {

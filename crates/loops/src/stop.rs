@@ -7,10 +7,11 @@ use tenter_modes::{Findings, Need, Signal, Step, Task, Turn};
 use tenter_project::Snapshot;
 use tenter_runtime::Context;
 use tenter_state::Tick;
+use tenter_text::{Redacted, code_span, list};
 
 use crate::activity::Activity;
 use crate::verify::Verifier;
-use crate::worksite::Worksite;
+use crate::worksite::{Baseline, Worksite};
 use crate::{Active, Loops};
 
 /// Judges a stop of the session that owns `loops`.
@@ -33,8 +34,7 @@ pub fn stop(context: &Context, loops: &Loops, event: &Stop) -> Result<Step> {
 
 fn judge(context: &Context, loops: &Loops, active: &Active, turn: &Turn) -> Result<Step> {
     let activity = Activity::since(active.cursor, context, active)?;
-    if activity.has_queued_cancel {
-        loops.cancel(None, None)?;
+    if activity.obey_queue(loops)? {
         return Ok(Step::Ignore);
     }
     let (need, project) = (active.run.need(turn), active.project(&context.cwd));
@@ -43,11 +43,11 @@ fn judge(context: &Context, loops: &Loops, active: &Active, turn: &Turn) -> Resu
         was_refused: activity.was_refused,
         ..Findings::default()
     };
-    let mut check_run = None;
+    let (mut check_run, mut tree) = (None, None);
     if need != Need::Nothing {
         let before: Worksite = loops.0.read()?;
         let mut snapshot = Snapshot::take(&project, &before.snapshot)?;
-        findings.changed_files = before.has_changed(&snapshot, &activity.edited);
+        findings.changed_files = activity.shows_progress(&project, &before.snapshot, &snapshot);
         if need == Need::Verdict {
             let mut verifier = Verifier {
                 context,
@@ -60,12 +60,14 @@ fn judge(context: &Context, loops: &Loops, active: &Active, turn: &Turn) -> Resu
             let Some(verdict) = verifier.verdict()? else { return Ok(Step::Ignore) };
             (findings.verdict, check_run) = (Some(verdict), verifier.run);
         }
-        let after = Worksite { snapshot, ..Worksite::default() };
+        let after = Worksite { snapshot };
         if after != before {
             loops.0.write(&after)?;
         }
+        tree = Some(after.snapshot);
     }
 
+    let mut has_fallen_short = false;
     let step = loops.update(|latest| {
         if !latest.is_same_loop(active) || !latest.run.is_driving() {
             return Step::Ignore;
@@ -76,12 +78,24 @@ fn judge(context: &Context, loops: &Loops, active: &Active, turn: &Turn) -> Resu
         if let Some(run) = check_run {
             latest.run.record(run);
         }
-        (latest.root, latest.turn) = (project.root, context.session.prompt_id.clone());
+        (latest.root, latest.turn) = (project.root.clone(), context.session.prompt_id.clone());
         let step = latest.run.stop(turn, findings, Tick::now());
         latest.is_end_told = !latest.run.is_live();
+        has_fallen_short = latest.run.has_fallen_short();
         step
     })?;
-    Ok(step.unwrap_or(Step::Ignore))
+    Ok(match (step.unwrap_or(Step::Ignore), tree.filter(|_| has_fallen_short)) {
+        (Step::Release(line), Some(tree)) => {
+            let lost =
+                context.attempt(Baseline::losses(&loops.0, &project, &tree)).unwrap_or_default();
+            Step::Release(if lost.is_empty() {
+                line
+            } else {
+                format!("{line} Claude also {}.", list(&lost, 400))
+            })
+        }
+        (step, _) => step,
+    })
 }
 
 fn turn(context: &Context, event: &Stop) -> Turn {
@@ -98,13 +112,11 @@ fn turn(context: &Context, event: &Stop) -> Turn {
 fn task(task: &BackgroundTask) -> Task {
     let name = [task.command.as_ref(), Some(&task.description), task.name.as_ref(), Some(&task.id)];
     let name = name.into_iter().flatten().find(|name| !name.is_empty()).map_or("", String::as_str);
-    let name = tenter_text::Redacted::new(name, 100);
+    let name = Redacted::new(name, 100);
     match task.kind {
         TaskKind::Subagent => Task::Delegated(format!("the subagent \"{name}\"")),
         TaskKind::Workflow => Task::Delegated(format!("the workflow \"{name}\"")),
-        TaskKind::Shell => {
-            Task::Shell { id: task.id.clone(), label: tenter_text::code_span(&name) }
-        }
+        TaskKind::Shell => Task::Shell { id: task.id.clone(), label: code_span(&name) },
         _ => Task::Other(format!("\"{name}\"")),
     }
 }

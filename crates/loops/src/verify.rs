@@ -75,9 +75,7 @@ impl Verifier<'_> {
     fn has_lost_interest(&mut self) -> Result<bool> {
         let activity = Activity::since(self.cursor, self.context, self.active)?;
         self.cursor = activity.cursor;
-        if activity.has_queued_cancel {
-            self.loops.cancel(None, None)?;
-        }
+        activity.obey_queue(self.loops)?;
         Ok(!self
             .loops
             .latest()?
@@ -85,11 +83,7 @@ impl Verifier<'_> {
     }
 
     fn lost_tests(&self) -> Result<Vec<String>> {
-        self.loops
-            .0
-            .read::<Baseline>()?
-            .0
-            .losses(&self.active.project(&self.context.cwd), self.snapshot)
+        Baseline::losses(&self.loops.0, &self.active.project(&self.context.cwd), self.snapshot)
     }
 
     /// What the team's subagents owe and the lead's work tree lacks.

@@ -1,7 +1,5 @@
 //! What a loop remembers of the work tree. It can be large, so it is kept apart from the loop.
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tenter_project::{Census, Project, Snapshot};
@@ -11,8 +9,6 @@ use tenter_state::{Folder, Record};
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Worksite {
     pub snapshot: Snapshot,
-    /// What the check has written since, when Claude ran it. That is not progress.
-    pub check_writes: BTreeSet<String>,
 }
 
 impl Record for Worksite {
@@ -27,23 +23,22 @@ impl Record for Baseline {
     const NAME: &'static str = "tests";
 }
 
+impl Baseline {
+    /// The tests that have been deleted or skipped since the start.
+    pub fn losses(session: &Folder, project: &Project, now: &Snapshot) -> Result<Vec<String>> {
+        session.read::<Self>()?.0.losses(project, now)
+    }
+}
+
 impl Worksite {
     pub fn survey(project: &Project) -> Result<(Self, Baseline)> {
         let snapshot = Snapshot::take(project, &Snapshot::default())?;
         let baseline = Baseline(Census::take(project, &snapshot));
-        Ok((Self { snapshot, ..Self::default() }, baseline))
+        Ok((Self { snapshot }, baseline))
     }
 
     pub fn remove(session: &Folder) -> Result<()> {
         session.remove::<Self>()?;
         session.remove::<Baseline>()
-    }
-
-    /// Whether `now` shows progress. A file that Claude `edited` counts though the check wrote it
-    /// too.
-    pub fn has_changed(&self, now: &Snapshot, edited: &BTreeSet<String>) -> bool {
-        let is_claudes = |path: &str| edited.contains(path) || !self.check_writes.contains(path);
-        now.has_new_head(&self.snapshot)
-            || now.changes_since(&self.snapshot).into_iter().any(is_claudes)
     }
 }

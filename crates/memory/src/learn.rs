@@ -30,7 +30,7 @@ pub fn learn(context: &Context) -> Result<()> {
     };
     let (Lessons(from), mut lines) = (session.read()?, Vec::new());
     let cursor = transcript.scan_recent(from, &[Topic::Commands], |entry| {
-        if let Entry::Ran { command, cwd, outcome: Outcome::Succeeded } = entry
+        if let Entry::Ran { command, cwd, outcome: Outcome::Succeeded, .. } = entry
             && command.len() <= MAX_LINE_BYTES
         {
             lines.push((command.to_owned(), cwd.unwrap_or(&context.cwd).to_owned()));

@@ -221,6 +221,16 @@ impl Loop {
         matches!(self.state, State::Running | State::Waiting(Wait::Background(_) | Wait::Plan))
     }
 
+    /// Whether it has stalled or run into a limit.
+    pub fn has_fallen_short(&self) -> bool {
+        matches!(self.state, State::Ended { outcome: Outcome::Stalled | Outcome::Limit, .. })
+    }
+
+    /// Whether only the user's next prompt sets it going again.
+    pub fn awaits_user(&self) -> bool {
+        matches!(self.state, State::Waiting(Wait::Blocked(_) | Wait::ApiError(_)))
+    }
+
     /// Whether the user has ended it.
     pub fn was_cancelled(&self) -> bool {
         matches!(self.state, State::Ended { outcome: Outcome::Cancelled, .. })

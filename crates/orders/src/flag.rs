@@ -30,6 +30,7 @@ pub struct BadOption {
 pub struct Flag<'p> {
     name: &'p str,
     value: Value<'p>,
+    is_double_quoted: bool,
     /// Bytes from the first dash to the end of the value.
     pub length: usize,
 }
@@ -54,13 +55,15 @@ impl<'p> Flag<'p> {
         let text = &text[..text.floor_char_boundary(LONGEST_VALUE)];
         let (name, rest) =
             text.split_at(text.bytes().take(LONGEST_NAME).take_while(is_of_name).count());
-        let alone = Self { name, value: Value::Missing, length: name.len() };
+        let alone =
+            Self { name, value: Value::Missing, is_double_quoted: false, length: name.len() };
 
         let assigned = rest.strip_prefix(['=', '＝']);
         let rest = assigned.unwrap_or_else(|| rest.trim_start_matches(|c| fold(c) == ' '));
         let offset = text.len() - rest.len();
         if let Some((value, length)) = quoted_value(rest) {
-            return Some(Self { name, value, length: offset + length });
+            let is_double_quoted = rest.starts_with(['"', '“']);
+            return Some(Self { name, value, is_double_quoted, length: offset + length });
         }
         let takes_word = alone.is_known() || rest.starts_with(|c: char| c.is_ascii_digit());
         let (value, word) = match first_word(rest) {
@@ -75,7 +78,7 @@ impl<'p> Flag<'p> {
             }
             _ => return Some(alone),
         };
-        Some(Self { name, value, length: offset + word.len() })
+        Some(Self { value, length: offset + word.len(), ..alone })
     }
 
     pub fn is_known(&self) -> bool {
@@ -112,9 +115,20 @@ impl<'p> Flag<'p> {
         self.is("--max") || self.is("--timeout")
     }
 
-    /// Refuses an unquoted `--check` value if the words that follow it on its line may belong to
-    /// it.
+    /// Refuses a `--check` with a command in quotes that stands amid the task and would be lost.
+    pub fn require_taken(&self) -> Result<(), BadOption> {
+        if self.is("--check") && matches!(self.value, Value::Marked(_)) {
+            let fix = "put it right after the keyword, or in backticks if it is task text".into();
+            return Err(BadOption { fix, ..self.bad("stands in the middle of the task".into()) });
+        }
+        Ok(())
+    }
+
+    /// Refuses a `--check` value if the words that follow it on its line may belong to it.
     pub fn require_clear_end(&self, following: &str) -> Result<(), BadOption> {
+        if self.is("--check") && following.trim_start_matches(' ').starts_with(['&', '|']) {
+            return Err(self.bad("goes on after its value".into()));
+        }
         match self.unquoted_value().filter(|word| self.is("--check") && runs_on(word, following)) {
             Some(word) => {
                 Err(self.bad(format!("has no quotes to show where {} ends", shown(word))))
@@ -137,7 +151,8 @@ impl<'p> Flag<'p> {
             _ => return Err(self.bad("has no value".into())),
         };
         if self.is("--check") {
-            self.set(&mut request.check, value, Some(value.into()))
+            let command = if self.is_double_quoted { unescaped(value) } else { value.into() };
+            self.set(&mut request.check, value, Some(command))
         } else if self.is("--max") {
             let digits: String = value.chars().map(fold).collect();
             self.set(&mut request.max, value, digits.parse().ok().filter(|&max| max > 0))
@@ -222,4 +237,21 @@ fn quoted_value(text: &str) -> Option<(Value<'_>, usize)> {
         }
     }
     Some((Value::Unclosed(text), text.len()))
+}
+
+/// What a shell makes of `text` between double quotes. With bare quotes inside, its writer was not
+/// escaping anything, and it stays as it is.
+fn unescaped(text: &str) -> String {
+    let (mut plain, mut characters) = (String::new(), text.chars().peekable());
+    while let Some(character) = characters.next() {
+        match character {
+            '"' => return text.into(),
+            '\\' => {
+                plain
+                    .push(characters.next_if(|next| "\"\\$`".contains(*next)).unwrap_or(character));
+            }
+            _ => plain.push(character),
+        }
+    }
+    plain
 }

@@ -25,7 +25,7 @@ pub fn around(
     let opening = sketch.flags_in(order.start..task_start);
     let following = |at: usize| &text[at + FLAG.len_utf8()..];
     if let Some((at, last)) = opening.last()
-        && !begins_task(after_options)
+        && (!begins_task(after_options) || after_options.starts_with(['&', '|']))
     {
         last.require_clear_end(following(*at))?;
     }
@@ -44,6 +44,15 @@ pub fn around(
     }
     options.sort_by_key(|(at, _)| *at);
     options.dedup_by_key(|(at, _)| *at);
+
+    for (at, flag) in sketch.flags_in(task_start..line_end) {
+        let before = &text[..*at];
+        let is_of_task = command_ending(before.trim_end_matches([' ', FLAG])).is_some()
+            || is_talk_about_flag(before, true);
+        if !is_of_task && !options.iter().any(|(taken, _)| taken == at) {
+            flag.require_taken()?;
+        }
+    }
 
     let mut request = Request::default();
     let mut cuts = Vec::from_iter(omitted);

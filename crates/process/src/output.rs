@@ -8,6 +8,7 @@ use tenter_text::{clip, clip_middle, one_line, printable, redact};
 /// Longer lines are taken in pieces.
 const LINE_BYTES: u64 = 4096;
 const KEPT_LINES: usize = 200;
+const MAX_KEY_LINES: u64 = 120;
 
 /// Words of a line that says why something failed, and how many lines after it belong to it.
 const CAUSES: (&[&str], u64) = (
@@ -38,6 +39,8 @@ pub struct Output {
     casualties: Vec<Line>,
     tail: VecDeque<Line>,
     in_cause_until: u64,
+    /// Taken one at a time, the lines of a private key would not be known for one.
+    in_key_until: u64,
 }
 
 pub(crate) fn each_line(source: impl Read, mut visit: impl FnMut(&[u8])) {
@@ -63,6 +66,12 @@ impl Output {
         }
         self.lines += 1;
         let text = if line.len() < 3 { "".into() } else { String::from_utf8_lossy(line) };
+        if text.contains("PRIVATE KEY") && text.contains("-----") {
+            self.in_key_until =
+                if text.contains("-----END") { 0 } else { self.lines + MAX_KEY_LINES };
+        } else if self.lines <= self.in_key_until {
+            return;
+        }
         let says =
             |words: &[&str]| words.iter().any(|word| text.contains(word)) && !reports_a_pass(&text);
         if self.causes.len() < KEPT_LINES && says(CAUSES.0) {
@@ -114,8 +123,7 @@ impl Output {
             excerpt.extend([if number > previous + 1 { GAP } else { "" }, &text, "\n"]);
             previous = number;
         }
-        // Once more, for a key that spans lines.
-        clip(redact(&excerpt).trim_end(), budget).into_owned()
+        clip(excerpt.trim_end(), budget).into_owned()
     }
 }
 
@@ -133,6 +141,13 @@ mod tests {
     #[test]
     fn a_short_output_is_kept_whole() {
         assert_eq!(Output::from("one\r\n\n\x1b[31mtwo\x1b[0m\n").excerpt(100), "one\ntwo");
+    }
+
+    #[test]
+    fn no_line_of_a_private_key_is_kept() {
+        let text = "-----BEGIN OPENSSH PRIVATE KEY-----\nAAAAAAAABBBB\n-----END OPENSSH PRIVATE KEY-----\nafter";
+        let excerpt = Output::from(text).excerpt(400);
+        assert!(!excerpt.contains("AAAA") && excerpt.ends_with("after"), "{excerpt}");
     }
 
     #[test]

@@ -1,16 +1,19 @@
 //! Which tests a project had when a loop began, to tell a fix from a test that was taken away.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::dialects::{Test, may_hold_tests, tests_in};
-use crate::{Project, Snapshot, git};
+use crate::{MAX_FILE, Project, Snapshot, git};
 
 /// The tests at one moment. Git remembers the committed files, so only the others are listed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Census {
+    root: PathBuf,
     head: Option<String>,
     uncommitted: BTreeMap<String, Vec<Test>>,
 }
@@ -21,7 +24,7 @@ impl Census {
         let sources = now.files.keys().filter(|path| may_hold_tests(path));
         let uncommitted =
             sources.map(|path| (path.clone(), tests_on_disk(project, path))).collect();
-        Self { head: now.head.clone(), uncommitted }
+        Self { root: project.root.clone(), head: now.head.clone(), uncommitted }
     }
 
     /// Each test that has been deleted or skipped since, as in "deleted adds (src/lib.rs)". One
@@ -34,11 +37,13 @@ impl Census {
             }
             _ => Vec::new(),
         };
+        // Another work tree never had this one's uncommitted files.
+        let mut before =
+            if project.root == self.root { self.uncommitted.clone() } else { BTreeMap::new() };
         let paths = committed.iter().chain(now.files.keys()).chain(self.uncommitted.keys());
         let paths: BTreeSet<&str> =
             paths.map(String::as_str).filter(|path| may_hold_tests(path)).collect();
 
-        let mut before = self.uncommitted.clone();
         let in_git: Vec<&str> =
             paths.iter().copied().filter(|path| !before.contains_key(*path)).collect();
         if let Some(head) = self.head.as_ref().filter(|_| !in_git.is_empty()) {
@@ -85,5 +90,9 @@ impl Census {
 }
 
 fn tests_on_disk(project: &Project, path: &str) -> Vec<Test> {
-    project.read(path).ok().flatten().map_or_else(Vec::new, |source| tests_in(path, &source))
+    let is_source =
+        |file: &PathBuf| file.metadata().is_ok_and(|file| file.is_file() && file.len() <= MAX_FILE);
+    let bytes =
+        project.locate(path).ok().flatten().filter(is_source).and_then(|file| fs::read(file).ok());
+    bytes.map_or_else(Vec::new, |bytes| tests_in(path, &String::from_utf8_lossy(&bytes)))
 }

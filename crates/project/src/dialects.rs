@@ -30,11 +30,12 @@ struct Dialect {
 const DIALECTS: [Dialect; 5] = [
     Dialect {
         extensions: &["rs"],
-        hints: &["test]", "test(", "test_case"],
+        hints: &["test]", "test(", "test)", "test_case"],
         pattern: concat!(
             r"#\[(?<test>(?:\w+::)*(?:rs)?test(?:_case)?)\b",
             r"|#\[(?<next>ignore|cfg_attr\(.*\bignore|cfg\((?:any\(\)|false))",
             r"|\bfn +(?<item>\w+)",
+            r"|#\[cfg\(test\)\]\s*mod +(?<name>\w+);",
         ),
     },
     Dialect {
@@ -55,6 +56,7 @@ const DIALECTS: [Dialect; 5] = [
             r"(?:^|[\s;{(])",
             r"(?:(?<next>x(?:it|test|describe)|(?:it|test|describe)\.(?:skip|todo|fixme|failing))",
             r"|(?<file>(?:it|test|describe)\.only)|it|test|describe)",
+            r"(?:\.each(?:`[^`]*`|\([^;]*?\)))?",
             r#"\(\s*(?<name>"[^"]*"|'[^']*'|`[^`]*`)"#,
             r"|(?<this>\b(?:this|t|test)\.skip\(|\{ *skip: *true)",
         ),
@@ -82,7 +84,14 @@ const DIALECTS: [Dialect; 5] = [
 
 fn dialect_of(path: &str) -> Option<usize> {
     let (_, extension) = path.rsplit_once('.')?;
-    DIALECTS.iter().position(|dialect| dialect.extensions.contains(&extension))
+    // These runners look only in files that are named for it, so a rename takes tests away.
+    let name = path.rsplit('/').next()?;
+    let is_found = match extension {
+        "py" => name.starts_with("test") || name.ends_with("_test.py"),
+        "go" => name.ends_with("_test.go"),
+        _ => true,
+    };
+    DIALECTS.iter().position(|dialect| is_found && dialect.extensions.contains(&extension))
 }
 
 /// In any other language, a file that is named like a test counts as one.
@@ -108,16 +117,12 @@ pub(crate) fn tests_in(path: &str, source: &str) -> Vec<Test> {
         return Vec::new();
     }
     let marks = COMPILED[index].get_or_init(|| {
-        Regex::new(&format!("(?-u){}", dialect.pattern)).expect("a tested pattern")
+        Regex::new(&format!("(?m-u){}", dialect.pattern)).expect("a tested pattern")
     });
 
     let mut tests: Vec<Test> = Vec::new();
     let (mut next_is_test, mut next_is_skipped, mut in_test) = (false, false, false);
-    for mark in source
-        .lines()
-        .filter(|line| !is_comment(line))
-        .flat_map(|line| marks.captures_iter(line.as_bytes()))
-    {
+    for mark in marks.captures_iter(without_comments(source).as_bytes()) {
         let has = |group| mark.name(group).is_some();
         next_is_test |= has("test");
         next_is_skipped |= has("next");
@@ -141,11 +146,17 @@ pub(crate) fn tests_in(path: &str, source: &str) -> Vec<Test> {
     tests
 }
 
-fn is_comment(line: &str) -> bool {
-    let line = line.trim_start();
-    ["//", "#", "/*", "* "].iter().any(|mark| line.starts_with(mark))
-        && !line.starts_with("#[")
-        && !line.starts_with("//go:")
+/// Drops the comments that begin a line, which is how tests get commented out.
+fn without_comments(source: &str) -> String {
+    let mut in_block = false;
+    let code = source.split_inclusive('\n').filter(|line| {
+        let line = line.trim_start();
+        let was_in_block = in_block || line.starts_with("/*");
+        in_block = was_in_block && !line.contains("*/");
+        let is_directive = line.starts_with("#[") || line.starts_with("//go:");
+        !was_in_block && (is_directive || !line.starts_with("//") && !line.starts_with('#'))
+    });
+    code.collect()
 }
 
 #[cfg(test)]
@@ -161,12 +172,12 @@ mod tests {
                 "a -b",
             ),
             (
-                "a.py",
+                "test_a.py",
                 "@pytest.mark.skip\ndef test_a(): ...\ndef test_b():\n  pytest.skip('x')\ndef test_c(): ...\ndef f():\n  pytest.skip()",
                 "-test_a -test_b test_c",
             ),
             (
-                "a.py",
+                "test_a.py",
                 "pytestmark = pytest.mark.skip\n@unittest.skip('x')\nclass Suite:\n  def test_a(self): ...",
                 "-all tests -Suite test_a",
             ),
@@ -185,6 +196,13 @@ mod tests {
                 "class A { @Test void a() {}\n@Disabled @Test\nvoid b() {} void helper() {} }",
                 "a -b",
             ),
+            (
+                "a.js",
+                "test.each([f(1)])('a', f);\nit.skip.each([])(\n'b', f);\n/*\nit('c', f)\n*/",
+                "a -b",
+            ),
+            ("lib.rs", "#[cfg(test)]\nmod checks;\n#[cfg(test)]\nfn helper() {}", "checks"),
+            ("disabled.py", "def test_a(): ...", ""),
             ("tests/smoke.sh", "", "smoke.sh"),
         ] {
             let label =

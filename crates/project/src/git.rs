@@ -12,8 +12,10 @@ use crate::MAX_FILE;
 pub(crate) struct Status {
     /// The commit, unless there is none yet.
     pub head: Option<String>,
-    /// Changed, deleted and untracked files, without ignored ones.
-    pub paths: Vec<PathBuf>,
+    /// Tracked files that are changed or deleted.
+    pub changed: Vec<PathBuf>,
+    /// Files that are neither tracked nor ignored.
+    pub untracked: Vec<PathBuf>,
 }
 
 pub(crate) fn status(root: &Path) -> Result<Status> {
@@ -25,12 +27,12 @@ pub(crate) fn status(root: &Path) -> Result<Status> {
         "--untracked-files=all",
         "--no-renames",
     ];
-    let mut status = Status { head: None, paths: Vec::new() };
+    let mut status = Status { head: None, changed: Vec::new(), untracked: Vec::new() };
     for row in output(git(root).arg("status").args(options))?.split(|&byte| byte == 0) {
-        let fields_before_path = match row {
-            [b'1', ..] => 8,
-            [b'u', ..] => 10,
-            [b'?', ..] => 1,
+        let (fields_before_path, paths) = match row {
+            [b'1', ..] => (8, &mut status.changed),
+            [b'u', ..] => (10, &mut status.changed),
+            [b'?', ..] => (1, &mut status.untracked),
             _ => {
                 if let Some(id) =
                     row.strip_prefix(b"# branch.oid ").filter(|id| *id != b"(initial)")
@@ -40,11 +42,14 @@ pub(crate) fn status(root: &Path) -> Result<Status> {
                 continue;
             }
         };
-        status
-            .paths
-            .extend(row.splitn(fields_before_path + 1, |&byte| byte == b' ').last().map(path));
+        paths.extend(row.splitn(fields_before_path + 1, |&byte| byte == b' ').last().map(path));
     }
     Ok(status)
+}
+
+/// Whether git would overlook a new file in `folder`.
+pub(crate) fn ignores(folder: &Path) -> bool {
+    output(git(folder).args(["check-ignore", "--quiet", "--no-index", "a-new-file"])).is_ok()
 }
 
 /// The files that differ between two commits.

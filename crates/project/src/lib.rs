@@ -48,6 +48,16 @@ impl Project {
             .unwrap_or(self)
     }
 
+    /// The project for work that was started in `folder`. A repository that ignores all of that
+    /// folder, as one for a home's dotfiles does, could show none of the work.
+    pub fn for_work_in(self, folder: &Path) -> Self {
+        let folder = resolve(folder);
+        if folder != self.root && folder.starts_with(&self.root) && git::ignores(&folder) {
+            return Self { root: folder.clone(), repository: folder };
+        }
+        self
+    }
+
     /// Whether git manages it.
     pub fn is_git(&self) -> bool {
         self.root.join(".git").exists()
@@ -74,9 +84,9 @@ impl Project {
         self.locate(path)?.map_or(Ok(None), |real| read_text(&real))
     }
 
-    /// `path` as people name it: from the root, where it is inside.
+    /// `path` as people name it: from the root, where it is inside. A relative one is from the root.
     pub fn relative(&self, path: &Path) -> String {
-        let real = resolve(path);
+        let real = resolve(&self.root.join(path));
         let inside = path.strip_prefix(&self.root).or_else(|_| real.strip_prefix(&self.root));
         inside.map_or_else(|_| path.display().to_string(), slashed)
     }

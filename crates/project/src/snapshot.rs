@@ -91,7 +91,9 @@ impl Project {
 /// HEAD and the files that differ from it; where git cannot say, every file.
 fn uncommitted(top: &Path) -> Result<(Option<String>, Vec<PathBuf>)> {
     Ok(match top.join(".git").exists().then(|| git::status(top)) {
-        Some(Ok(status)) => (status.head, without_by_products(top, status.paths)),
+        Some(Ok(status)) => {
+            (status.head, [status.changed, without_by_products(top, status.untracked)].concat())
+        }
         _ => (None, walk(top)?),
     })
 }

@@ -12,7 +12,7 @@ mod tasks;
 
 pub use environment::{is_harmless_variable, is_transparent_wrapper};
 pub use invocation::{Coverage, Invocation};
-pub use proof::{Shortfall, Success, proves, succeeded};
+pub use proof::{Shortfall, Success, proves, runs_only, succeeded};
 
 /// What a command is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tenter_shell::{Command, Kind, Start, Status, read};
+use tenter_shell::{Command, Kind, Start, Status, listed, read};
 
 use crate::company::{only_reads, spoils_later};
 use crate::{Coverage, Invocation, Purpose, is_harmless_variable};
@@ -80,6 +80,10 @@ pub fn proves(line: &str, cwd: &Path, check: &str, root: &Path) -> Result<(), Sh
     run.success?;
     require(run.invocation.covers(&check), Shortfall::Filtered)?;
     require(is_same_folder(run.command, root), Shortfall::Elsewhere)?;
+    // A hook is told only where a line ended, so that must be where the check ran.
+    let moves_on =
+        commands[run.position..].iter().any(|later| listed("cd pushd popd", later.program()));
+    require(!moves_on, Shortfall::Elsewhere)?;
     let may_end_later = |&(position, command): &(usize, &Command)| {
         !is_launched(commands, position)
             && (position > run.position
@@ -88,6 +92,26 @@ pub fn proves(line: &str, cwd: &Path, check: &str, root: &Path) -> Result<(), Sh
     };
     let mut others = commands.iter().enumerate().filter(may_end_later).map(|(_, other)| other);
     require(others.all(|other| only_reads(other, root) || inspects(other)), Shortfall::Superseded)
+}
+
+/// Whether `line` runs `check`, which may be any command line, and nothing else that could change
+/// files under `root`.
+pub fn runs_only(line: &str, cwd: &Path, check: &str, root: &Path) -> bool {
+    let start = Start { work_tree: Some(root), ..Start::in_folder(cwd) };
+    let Some((line, check)) = read(line, start).ok().zip(read(check, start).ok()) else {
+        return false;
+    };
+    let is_checks = |command: &Command| {
+        let begins_with = |own: &Command| {
+            own.words().count() <= command.words().count()
+                && own.words().zip(command.words()).all(|(a, b)| a == b)
+        };
+        check.commands.iter().any(begins_with)
+    };
+    let (checks, others): (Vec<_>, Vec<_>) =
+        line.commands.iter().partition(|command| is_checks(command));
+    !checks.is_empty()
+        && others.into_iter().all(|other| other.kind == Kind::Wrapper || only_reads(other, root))
 }
 
 /// The whole, unfiltered build, test and lint commands that exit code 0 of `line` proves to have

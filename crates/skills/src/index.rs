@@ -1,7 +1,7 @@
 //! All skills that apply to a project. Their headers are cached, and read again when any file's
 //! size or time changes.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -17,7 +17,7 @@ use crate::{Skill, front_matter};
 const MAX_ENTRIES: usize = 10_000;
 const MAX_DEPTH: usize = 12;
 
-/// The skills, the project's before the user's. Of two with one name, the first counts.
+/// The skills, the project's before the user's. A name hides the same name in later folders.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Index {
     /// The skills.
@@ -54,14 +54,15 @@ impl Index {
         }
 
         let (mut index, mut names) =
-            (Self { skills: Vec::new(), mistakes: search.mistakes, stamp }, HashSet::new());
+            (Self { skills: Vec::new(), mistakes: search.mistakes, stamp }, HashMap::new());
         search.files.sort();
-        for (_, file, is_shared) in search.files {
+        for (rank, file, is_shared) in search.files {
             match tenter_project::read_text(&file)
                 .map(|text| front_matter::parse(&file, &text.unwrap_or_default()))
             {
                 Ok(Ok(skill)) => {
-                    index.skills.extend(names.insert(skill.name.to_lowercase()).then_some(skill));
+                    let first_shelf = *names.entry(skill.name.to_lowercase()).or_insert(rank);
+                    index.skills.extend((first_shelf == rank).then_some(skill));
                 }
                 Ok(Err(_))
                     if is_shared

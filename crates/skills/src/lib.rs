@@ -34,7 +34,7 @@ pub struct Skill {
     always: bool,
 }
 
-/// The skills that Claude has in its context.
+/// The files of the skills that Claude has in its context.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Injected(BTreeSet<String>);
 
@@ -52,7 +52,11 @@ pub fn inject(context: &Context, skills: &[&Skill]) -> Result<Option<String>> {
         .map_or(MAX_BUDGET, |set| set.min(MAX_BUDGET));
     let compose = |Injected(injected): &mut Injected| {
         let (mut text, mut names) = (String::new(), Vec::new());
-        for skill in skills.iter().filter(|skill| !injected.contains(&skill.name)) {
+        let place = |skill: &Skill| context.project.relative(&skill.file);
+        for skill in skills {
+            if injected.contains(&place(skill)) {
+                continue;
+            }
             let room = budget.saturating_sub(text.len());
             if room < MIN_SHARE.min(budget) {
                 break;
@@ -70,8 +74,8 @@ pub fn inject(context: &Context, skills: &[&Skill]) -> Result<Option<String>> {
                 continue;
             }
             names.push(skill.name.clone());
+            injected.insert(place(skill));
         }
-        injected.extend(names.iter().cloned());
         (text, names)
     };
     let (text, names) = match context.state()? {

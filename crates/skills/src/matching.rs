@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use glob::{MatchOptions, Pattern};
+use tenter_config::Glob;
 
 use crate::{Index, Skill};
 
@@ -80,12 +80,14 @@ fn covers(pattern: &str, folder: &str) -> bool {
     let pattern = pattern.trim_start_matches("./").trim_matches('/');
     let pattern =
         pattern.rsplit_once("/*.").map_or(pattern, |(folders, _)| folders).trim_end_matches("/**");
-    let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-    let glob = pattern.contains(['*', '?']).then(|| Pattern::new(pattern).ok()).flatten();
-    Path::new(folder).ancestors().any(|above| {
-        above == Path::new(pattern.trim_end_matches('.'))
-            || glob.as_ref().is_some_and(|glob| glob.matches_path_with(above, options))
-    })
+    let glob = pattern.contains(['*', '?', '[', '{']).then(|| Glob::new(pattern).ok()).flatten();
+    let mut above = Path::new(folder).ancestors().filter_map(Path::to_str);
+    // `**/*.tf` names files anywhere, which says nothing of the folder.
+    pattern != "**"
+        && above.any(|above| {
+            above == pattern.trim_end_matches('.')
+                || glob.as_ref().is_some_and(|glob| glob.fit(above).is_some())
+        })
 }
 
 #[cfg(test)]
@@ -111,8 +113,15 @@ mod tests {
 
     #[test]
     fn a_path_covers_the_folders_below_it() {
-        for pattern in ["web/api", "./web/api/", "web/api/**", "web/*", "**/api", "web/api/**/*.ts"]
-        {
+        for pattern in [
+            "web/api",
+            "./web/api/",
+            "web/api/**",
+            "web/*",
+            "**/api",
+            "web/{ui,api}",
+            "web/api/**/*.ts",
+        ] {
             assert!(covers(pattern, "web/api") && covers(pattern, "web/api/v2"), "{pattern}");
             assert!(!covers(pattern, "") && !covers(pattern, "website/apis"), "{pattern}");
         }

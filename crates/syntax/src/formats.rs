@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use crate::Fault;
 
 /// Parts of the path of a `.json` file whose reader takes comments and trailing commas.
-const TAKES_COMMENTS: [&str; 14] = [
+const TAKES_COMMENTS: [&str; 20] = [
     "tsconfig",
     "jsconfig",
     ".vscode",
@@ -22,6 +22,12 @@ const TAKES_COMMENTS: [&str; 14] = [
     "appsettings",
     "launchsettings",
     "typedoc",
+    "wrangler.",
+    "rush.",
+    "oxlintrc",
+    "swcrc",
+    "jshintrc",
+    "api-extractor",
     "language-configuration",
 ];
 
@@ -87,21 +93,30 @@ impl Format {
             }
         };
         let is_too_deep = ["recurs", "nesting"].iter().any(|word| cause.contains(word));
-        let is_excused = is_too_deep
-            || text.trim().is_empty()
-            || text.lines().any(|line| self.has_placeholder(line));
+        let is_excused = is_too_deep || text.trim().is_empty() || self.is_template(text, line);
         (!is_excused).then(|| Fault { line, what: format!("invalid {name}: {cause}") })
     }
 
-    /// Whether a template engine has its marks in `line`, outside any string.
-    fn has_placeholder(self, line: &str) -> bool {
-        let mut unquoted = line.split(['"', '\'']).step_by(2);
-        unquoted.any(|text| {
-            // In YAML, `${{ … }}` and `${…}` are ordinary text.
-            let text = text.replace("${", if self == Self::Yaml { "" } else { "<%" });
-            text.split_once("{{").is_some_and(|(_, rest)| !rest.trim().is_empty())
-                || text.contains("{%")
-                || text.contains("<%")
-        })
+    /// Whether a template engine's marks explain an error in `line`: they begin some line, or stand
+    /// in that one. In JSON and TOML a string holds them without harm, and in YAML `${` is text.
+    fn is_template(self, text: &str, line: usize) -> bool {
+        const MARKS: [&str; 3] = ["{{", "{%", "<%"];
+        let faulty = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+        let bare = match self {
+            Self::Yaml => faulty.replace("${", ""),
+            _ => faulty
+                .replace("\\\"", "")
+                .split('"')
+                .step_by(2)
+                .collect::<String>()
+                .replace("${", "<%"),
+        };
+        let opens = |text: &str| {
+            MARKS
+                .iter()
+                .any(|mark| text.strip_prefix(mark).is_some_and(|rest| !rest.trim().is_empty()))
+        };
+        text.lines().any(|line| opens(line.trim_start()))
+            || bare.char_indices().any(|(at, _)| opens(&bare[at..]))
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use serde_json::{Value, json};
-use tenter_config::{Config, PROJECT_FILE, user_folder};
+use tenter_config::{Config, Effective, PROJECT_FILE, user_folder};
 use tenter_runtime::Context;
 use tenter_text::redact;
 
@@ -29,10 +29,7 @@ pub fn show(context: &Context) -> Report {
         user_folder().map(|folder| folder.join("config.toml")),
         context.project.root.join(PROJECT_FILE),
     );
-    let mut values = config.effective();
-    for row in &mut values {
-        mask(&mut row.value);
-    }
+    let values = masked_values(config);
     let modes: Vec<&str> = config.modes.iter().map(|mode| &*mode.name).collect();
     let mut report = Report::new(json!({
         "user_file": users, "project_file": projects, "state_folder": context.store.root().ok(), "trust": config.trust,
@@ -77,6 +74,14 @@ pub fn show(context: &Context) -> Report {
 }
 
 /// People paste this output into bug reports.
+fn masked_values(config: &Config) -> Vec<Effective> {
+    let mut values = config.effective();
+    for row in &mut values {
+        mask(&mut row.value);
+    }
+    values
+}
+
 fn mask(value: &mut Value) {
     match value {
         Value::String(text) => *text = redact(text).into_owned(),
@@ -112,7 +117,7 @@ impl Trust {
         if !config.needs_trust.is_empty() {
             report.line("").line("Now in effect:");
         }
-        let values = trusted.effective();
+        let values = masked_values(&trusted);
         for key in &config.needs_trust {
             let value =
                 values.iter().find(|row| row.key == *key).map(|row| format!(" = {}", row.value));

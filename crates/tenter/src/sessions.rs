@@ -6,7 +6,7 @@ use std::env;
 use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::json;
-use tenter_loops::Loops;
+use tenter_loops::{Active, CANCELLED, Loops};
 use tenter_runtime::Context;
 use tenter_state::{LogEntry, Tick};
 
@@ -76,7 +76,7 @@ impl Cancel {
         };
         let mut ended = Vec::new();
         for loops in &chosen {
-            if let Some(run) = loops.cancel(None, None)? {
+            if let Some(run) = loops.cancel(CANCELLED, None)? {
                 let (session, line) = (loops.0.name(), run.headline(Tick::now()));
                 let _ = context.store.append(&LogEntry {
                     session: Some(session.clone()),
@@ -154,10 +154,12 @@ fn latest_first(context: &Context) -> Result<Vec<Loops<'_>>> {
     Ok(sessions.into_iter().map(Loops).collect())
 }
 
+/// Outside git there is no telling where a project begins, but the loop knows.
 fn is_here(context: &Context, loops: &Loops) -> bool {
-    let holds_us = |repository: &std::path::Path| {
-        *repository == context.project.repository
-            || (!context.project.is_git() && context.project.root.starts_with(repository))
+    let holds_us = |active: Active| {
+        active.repository == context.project.repository
+            || (!active.root.join(".git").exists()
+                && tenter_project::resolve(&context.cwd).starts_with(&active.root))
     };
-    loops.latest().is_ok_and(|latest| latest.is_some_and(|active| holds_us(&active.repository)))
+    loops.latest().is_ok_and(|latest| latest.is_some_and(holds_us))
 }

@@ -68,16 +68,16 @@ struct Shape {
 macro_rules! secret_name {
     () => {
         concat!(
-            r"(?i:passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret|token|credentials?",
+            r"(?i:passw(?:or)?d|passphrase|(?-i:_PASS|_PWD|_PW)|secret|token|credentials?",
             r"|(?:api|access|private|secret|auth|account|signing|encryption|license|master)",
             r"[_ -]?key(?:_base)?)",
         )
     };
 }
 
-const NAMES: &[&str] = &["pass", "pwd", "secret", "token", "credential", "key"];
+const NAMES: &[&str] = &["pass", "_pw", "secret", "token", "credential", "key"];
 
-const SHAPES: [Shape; 12] = [
+const SHAPES: [Shape; 14] = [
     Shape {
         hints: &["private key"],
         pattern: r"(?s)-----BEGIN[A-Z ]* PRIVATE KEY[A-Z ]*-----.*?(?:-----END[A-Z ]*-----|\z)",
@@ -153,11 +153,22 @@ const SHAPES: [Shape; 12] = [
     Shape {
         hints: NAMES,
         pattern: concat!(
+            r"(?:",
             secret_name!(),
-            r#"(?: *(?:[:=]|：) *| is | )["'`]?([!#-&*+\--9=?-Z^_a-z~]+)"#
+            r"(?: *(?:[:=]|：) *| is )|--[\w-]*",
+            secret_name!(),
+            r" +|_KEY=|(?i:password) )",
+            r#"["'`]?([!#-&*+\--9=?-Z^_a-z~]+)"#,
         ),
         accepts: is_odd,
     },
+    // `my token value`, `https://value@host`: only its length tells it from a name.
+    Shape {
+        hints: NAMES,
+        pattern: concat!(secret_name!(), r" ([\w+/=-]{16,})"),
+        accepts: is_one_odd_run,
+    },
+    Shape { hints: &["://"], pattern: r"://([\w-]{16,})@", accepts: is_one_odd_run },
     Shape { hints: &[], pattern: r"[A-Za-z0-9+]{32,}={0,2}", accepts: is_random },
 ];
 
@@ -176,6 +187,10 @@ fn is_odd(value: &str) -> bool {
     let mixed = value.contains(|c: char| c.is_ascii_digit())
         && value.contains(|c: char| c.is_ascii_alphabetic());
     is_literal(value) && value.len() >= 7 && mixed && !is_file
+}
+
+fn is_one_odd_run(value: &str) -> bool {
+    value.split(['_', '-', '/']).any(|run| run.len() >= 12 && is_odd(run))
 }
 
 /// Changes between capitals, small letters and digits far more often than a name or a hash does.
@@ -266,6 +281,9 @@ mod tests {
             "curl -s -u admin:@ x",
             "mysql -u root -p@",
             "deploy --token @",
+            "use my token @ for it",
+            "OPENAI_KEY=@ make",
+            "DB_PW=@",
             "my password is @.",
             "X-Api-Key: @",
             "token：@",
@@ -285,6 +303,14 @@ mod tests {
     }
 
     #[test]
+    fn a_token_in_a_url_is_masked_but_not_a_user() {
+        assert_eq!(
+            redact(&format!("https://{VALUE}@a.example ssh://git@a.example")),
+            "https://[redacted]@a.example ssh://git@a.example"
+        );
+    }
+
+    #[test]
     fn ordinary_text_is_left_alone() {
         for text in [
             "cargo test token::tests::refresh_2fa",
@@ -298,6 +324,7 @@ mod tests {
             "pip install sk-learn-extra-utilities npm_config_registry_mirror",
             "http://localhost:8080/users/@me",
             "class AbstractOAuth2AuthorizationRequestResolverFactory",
+            "cargo test -p token erc20_transfer first_pass=always SORT_KEY=name",
             "mysql --port 3306 --protocol tcp",
         ] {
             assert_eq!(redact(text), text);

@@ -24,7 +24,8 @@ pub enum Topic {
 /// One thing that happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Entry<'a> {
-    /// A prompt that the client attributes to the user. A slash command reads as typed.
+    /// A prompt that the client attributes to the user. A slash command reads as typed, and
+    /// answers to Claude's questions count too.
     Prompt {
         /// The words.
         text: &'a str,
@@ -43,6 +44,8 @@ pub enum Entry<'a> {
         cwd: Option<&'a Path>,
         /// How it ended.
         outcome: Outcome,
+        /// When it began and ended.
+        during: Option<(DateTime<Utc>, DateTime<Utc>)>,
     },
     /// A block of one of Claude's replies.
     Reply {

@@ -1,6 +1,7 @@
 //! The fields of a transcript row that Tenter reads, under the client's names.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -9,6 +10,7 @@ use hook_contract::tools::BashResult;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 #[derive(Default, Deserialize)]
@@ -21,7 +23,7 @@ pub(crate) struct Row<'a> {
     #[serde(borrow)]
     pub cwd: Cow<'a, str>,
     pub message: Message<'a>,
-    pub tool_use_result: IfObject<BashResult>,
+    pub tool_use_result: IfObject<ToolResult>,
     pub tool_denial_kind: Option<&'a str>,
     pub operation: Option<&'a str>,
     pub content: Content<'a>,
@@ -76,6 +78,25 @@ pub(crate) struct Input<'a> {
     #[serde(alias = "notebook_path")]
     pub file_path: Option<&'a RawValue>,
     pub run_in_background: Option<&'a RawValue>,
+}
+
+/// Of a tool's result: how a Bash call ended, and the user's answers to `AskUserQuestion`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct ToolResult {
+    interrupted: bool,
+    background_task_id: Option<String>,
+    return_code_interpretation: Option<String>,
+    pub answers: IfObject<BTreeMap<String, Value>>,
+}
+
+impl ToolResult {
+    pub fn exited_with_zero(&self) -> bool {
+        let (background_task_id, return_code_interpretation) =
+            (self.background_task_id.clone(), self.return_code_interpretation.clone());
+        BashResult { interrupted: self.interrupted, background_task_id, return_code_interpretation }
+            .exited_with_zero()
+    }
 }
 
 /// A `T` where there is an object, and its default where there is a text or a list.

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+use chrono::{DateTime, Utc};
 use hook_contract::mend_surrogates;
 
 use memchr::memmem::Finder;
@@ -23,7 +24,8 @@ struct OpenCall {
 
 enum Action {
     Edit(PathBuf),
-    Run { command: String, cwd: Option<PathBuf>, in_background: bool },
+    Run { command: String, cwd: Option<PathBuf>, in_background: bool, at: Option<DateTime<Utc>> },
+    Ask,
 }
 
 pub(crate) struct Scanner<'a> {
@@ -33,12 +35,14 @@ pub(crate) struct Scanner<'a> {
     marks: Vec<Finder<'static>>,
     result_mark: Finder<'static>,
     open_calls: VecDeque<OpenCall>,
+    /// When the latest result came.
+    last_end: Option<DateTime<Utc>>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(topics: &'a [Topic]) -> Self {
         let marks = topics.iter().flat_map(|topic| match topic {
-            Topic::Prompts => &[r#""user""#, r#""queued_command""#][..],
+            Topic::Prompts => &[r#""user""#, r#""queued_command""#, r#""AskUserQuestion""#][..],
             Topic::Calls => &[r#""tool_use""#],
             Topic::Edits => &[r#""file_path""#, r#""notebook_path""#],
             Topic::Commands => &[r#""Bash""#],
@@ -47,7 +51,7 @@ impl<'a> Scanner<'a> {
         });
         let (marks, result_mark) =
             (marks.map(Finder::new).collect(), Finder::new(r#""tool_use_id""#));
-        Self { topics, marks, result_mark, open_calls: VecDeque::new() }
+        Self { topics, marks, result_mark, open_calls: VecDeque::new(), last_end: None }
     }
 
     /// The offset of the first call at or after `floor` that has no result yet.
@@ -114,10 +118,16 @@ impl<'a> Scanner<'a> {
             "Write" | "Edit" | "MultiEdit" | "NotebookEdit" if self.wants(Topic::Edits) => {
                 parse(input.file_path).map(Action::Edit)
             }
+            "AskUserQuestion" if self.wants(Topic::Prompts) => Some(Action::Ask),
             "Bash" if self.wants(Topic::Commands) => {
                 let cwd = (!row.cwd.is_empty()).then(|| PathBuf::from(&*row.cwd));
                 let in_background = parse(input.run_in_background) == Some(true);
-                parse(input.command).map(|command| Action::Run { command, cwd, in_background })
+                parse(input.command).map(|command| Action::Run {
+                    command,
+                    cwd,
+                    in_background,
+                    at: row.time(),
+                })
             }
             _ => None,
         };
@@ -134,9 +144,19 @@ impl<'a> Scanner<'a> {
     fn result(&mut self, row: &Row, result: &Block, visit: &mut impl FnMut(Entry)) {
         let index = self.open_calls.iter().position(|call| call.id == result.id);
         let failed = result.is_error == Some(true);
+        let previous_end = std::mem::replace(&mut self.last_end, row.time());
         match index.and_then(|index| self.open_calls.remove(index)).map(|call| call.action) {
             Some(Action::Edit(file)) if !failed => visit(Entry::Edited(&file)),
-            Some(Action::Run { command, cwd, in_background }) => {
+            Some(Action::Ask) if !failed => {
+                for (question, answer) in &row.tool_use_result.0.answers.0 {
+                    let answer = answer.as_str().map_or_else(|| answer.to_string(), String::from);
+                    visit(Entry::Prompt {
+                        text: &format!("(asked \"{question}\") {answer}"),
+                        at: row.time(),
+                    });
+                }
+            }
+            Some(Action::Run { command, cwd, in_background, at }) => {
                 let outcome = match row.tool_denial_kind {
                     Some(_) => Outcome::Refused,
                     None if failed => Outcome::Failed,
@@ -145,7 +165,9 @@ impl<'a> Scanner<'a> {
                     }
                     None => Outcome::Unclear,
                 };
-                visit(Entry::Ran { command: &command, cwd: cwd.as_deref(), outcome });
+                // The calls of one reply run one after another.
+                let during = at.max(previous_end).zip(self.last_end);
+                visit(Entry::Ran { command: &command, cwd: cwd.as_deref(), outcome, during });
             }
             _ => {}
         }

@@ -48,6 +48,7 @@ fn only_the_users_words_and_real_results_are_read() {
         "Succeeded go test",
         "queued /tenter:cancel",
         "said cut \u{fffd} mid turn",
+        "said (asked \"Which database?\") SQLite",
     ];
     assert_eq!(story(&file(&[SESSION.as_bytes()])), expected);
 }

@@ -15,10 +15,13 @@ pub fn prepare(store: &Store) -> Result<()> {
 
 /// What is wrong in the settings, modes, skills and deliverables that apply to a project.
 pub fn mistakes(context: &Context) -> Vec<String> {
+    let catalog = Catalog::load(context);
+    let patterns = catalog.bad_patterns().collect();
     let all = [
         context.config.mistakes.clone(),
         Index::load(context).mistakes,
-        Catalog::load(context).mistakes,
+        catalog.mistakes,
+        patterns,
     ]
     .concat();
     all.iter().take(20).map(|mistake| tenter_text::one_line(mistake, 500)).collect()

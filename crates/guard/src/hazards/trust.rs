@@ -1,4 +1,4 @@
-//! `tenter trust`, which only the user may run.
+//! The `tenter` commands that speak for the user: trust and notes.
 
 use tenter_shell::{Code, Command, UNKNOWN, listed};
 
@@ -9,13 +9,21 @@ pub(super) fn object(command: &Command) -> Option<Objection> {
     let names_tenter =
         |word: &str| word.rsplit(['/', '=']).next() == Some("tenter") || word.starts_with(UNKNOWN);
     let arguments = command.words().skip_while(|word| !names_tenter(word));
-    let mut subcommands = arguments.take_while(|word| !listed("explain help", word));
-    let is_order = subcommands.any(|word| word == "trust")
-        && may_start_tenter(command)
-        && !command.words().any(|word| listed("-h --help", word));
-    is_order.then(|| {
+    let words: Vec<&str> = arguments.take_while(|word| !listed("explain help", word)).collect();
+    let objection = if words.contains(&"trust") {
         Objection::deny("Only the user may trust a project. Ask them to run `tenter trust`.")
-    })
+    } else if words
+        .windows(2)
+        .any(|pair| pair[0] == "memory" && listed("add edit forget import", pair[1]))
+    {
+        Objection::ask(
+            "This changes the user's own notes. They can begin a prompt with `remember:`.",
+        )
+    } else {
+        return None;
+    };
+    let asks_for_help = command.words().any(|word| listed("-h --help", word));
+    (may_start_tenter(command) && !asks_for_help).then_some(objection)
 }
 
 /// Whether it is `tenter`, the plugin's `scripts/run`, `cargo run`, or a script of any name.

@@ -25,9 +25,15 @@ fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromp
     let (mut response, is_users) = respond(context, &event.prompt, event.source, false)?;
     let Some(Some(session)) = context.attempt(context.state()) else { return Ok(response.into()) };
     if response.is_empty() {
-        let notice =
-            Loops(session.clone()).update(|active| active.run.prompt(is_users, Tick::now()))?;
-        response = notice.flatten().map_or(response, Response::from);
+        let looks_typed = !is_users && !tenter_orders::is_relayed(&event.prompt);
+        let noticed = Loops(session.clone()).update(|active| {
+            match active.run.prompt(is_users, Tick::now()) {
+                Some(notice) => notice.into(),
+                None if looks_typed && active.run.awaits_user() => Response::tell(NOT_THE_USERS),
+                None => Response::default(),
+            }
+        })?;
+        response = noticed.unwrap_or_default();
     }
     if let Response::PassOn { claude, .. } = &mut response {
         claude.extend(context.attempt(Roster::take_reports(&session)).flatten());

@@ -1,6 +1,6 @@
 //! Carries out one order.
 
-use tenter_loops::{Loops, Origin, Start, Status};
+use tenter_loops::{CANCELLED, Loops, Origin, Start, Status};
 use tenter_modes::Notice;
 use tenter_orders::{BadOption, Order, Request};
 use tenter_runtime::{Context, Reply, Result, can};
@@ -74,7 +74,7 @@ pub fn obey(context: &Context, order: Order, prompt: &str, is_expansion: bool) -
         Order::Cancel { .. } => {
             let cancelled = loops
                 .as_ref()
-                .map(|loops| loops.cancel(None, Some(context)))
+                .map(|loops| loops.cancel(CANCELLED, Some(context)))
                 .transpose()?
                 .flatten();
             match (cancelled, command) {

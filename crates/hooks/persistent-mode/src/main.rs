@@ -1,7 +1,6 @@
 //! Keeps Claude working until the loop's check passes.
 
 use std::process::ExitCode;
-use std::time::Duration;
 
 use tenter_agents::Roster;
 use tenter_loops::{BashRun, Loops};
@@ -84,11 +83,7 @@ fn bash_returned(context: &Context, event: &PostToolUse) -> Result<Reply<PostToo
         } else {
             Outcome::Unclear
         };
-        let duration = duration(event.duration_ms);
-        tenter_loops::witness(
-            context,
-            &BashRun { line: &bash.command, outcome, error: "", duration },
-        )?;
+        tenter_loops::witness(context, &BashRun { line: &bash.command, outcome, error: "" })?;
     }
     Ok(Reply::silent())
 }
@@ -97,15 +92,10 @@ fn bash_failed(context: &Context, event: &PostToolUseFailure) -> Result<Reply<Po
     if event.tool_name == "Bash" {
         let bash: tools::Bash = event.tool_input.parse()?;
         let outcome = if event.is_interrupt { Outcome::Unclear } else { Outcome::Failed };
-        let duration = duration(event.duration_ms);
         tenter_loops::witness(
             context,
-            &BashRun { line: &bash.command, outcome, error: &event.error, duration },
+            &BashRun { line: &bash.command, outcome, error: &event.error },
         )?;
     }
     Ok(Reply::silent())
-}
-
-fn duration(milliseconds: Option<f64>) -> Duration {
-    Duration::try_from_secs_f64(milliseconds.unwrap_or_default() / 1000.0).unwrap_or_default()
 }

@@ -123,8 +123,10 @@ fn steady_part(error: &str) -> String {
             word.bytes().filter(u8::is_ascii_digit).count(),
             word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.'),
         );
-        digits > 3
-            || (digits > 0
+        let is_number = word.starts_with(|c: char| c.is_ascii_digit());
+        (is_number && digits > 3)
+            || word.contains("/tmp")
+            || (is_number
                 && (is_unit(suffix) || words.get(index + 1).is_some_and(|next| is_unit(next))))
     };
     words

@@ -56,8 +56,12 @@ pub fn after_edit(context: &Context, path: &Path) -> Result<Reply<PostToolUse>> 
 
 pub fn wake(context: &Context, _: &Stop) -> Result<Reply<Stop>> {
     let is_on = context.config.settings.background_check.is_some();
-    let Some(session) = context.state()?.filter(|_| is_on) else { return Ok(Reply::silent()) };
-    let is_settled = session.update(|check: &mut SlowCheck| {
+    let Some(loops) = Loops::of(context)?.filter(|_| is_on) else { return Ok(Reply::silent()) };
+    // The loop is deciding on this very stop, and a wake-up could follow its end.
+    if is_in_loop(context, &loops)? {
+        return Ok(Reply::silent());
+    }
+    let is_settled = loops.0.update(|check: &mut SlowCheck| {
         check.has_stopped = true;
         check.is_current() && check.failure.is_none()
     })?;
@@ -81,11 +85,9 @@ fn catch_up(
         return Ok(None);
     };
     // Once this turn's loop is over or held, news of a failure would set Claude going again.
-    let is_in_loop = loops
-        .latest()?
-        .is_some_and(|active| active.run.is_driving() || active.turn == context.session.prompt_id);
+    let was_in_loop = is_in_loop(context, &loops)?;
     let is_unwanted = || {
-        is_in_loop
+        was_in_loop
             && !loops.live().is_ok_and(|live| live.is_some_and(|active| active.run.is_driving()))
     };
 
@@ -125,4 +127,10 @@ fn catch_up(
         }
         check.is_current().then(|| claim(check)).flatten().map(|failure| failure.to_string())
     })
+}
+
+fn is_in_loop(context: &Context, loops: &Loops) -> Result<bool> {
+    Ok(loops
+        .latest()?
+        .is_some_and(|active| active.run.is_driving() || active.turn == context.session.prompt_id))
 }

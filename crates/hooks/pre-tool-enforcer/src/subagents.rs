@@ -21,7 +21,7 @@ pub fn launch(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>
             .models
             .iter()
             .find(|(name, _)| name.eq_ignore_ascii_case(role))
-            .map(|(_, model)| model)
+            .map(|(_, model)| &model.0)
     });
 
     // Only the tracker can free a place again.

@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use tenter_orders::Order;
 use tenter_runtime::events::{SessionStart, StartSource, UserPromptSubmit};
 use tenter_runtime::{Context, Reply, Result, hook};
 use tenter_skills::{Index, Injected, inject};
@@ -21,10 +22,26 @@ fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromp
             .filter(|rule| !skills.contains(rule) && context.session.id.is_some())
             .collect::<Vec<_>>(),
     );
-    if skills.is_empty() || !context.is_users(&event.prompt, event.source)? {
+    if skills.is_empty()
+        || is_answered_by_tenter(context, &event.prompt)
+        || !context.is_users(&event.prompt, event.source)?
+    {
         return Ok(Reply::silent());
     }
     Ok(inject(context, &skills)?.map_or_else(Reply::silent, Reply::context))
+}
+
+/// Such a prompt never reaches Claude, and neither would a skill that came with it.
+fn is_answered_by_tenter(context: &Context, prompt: &str) -> bool {
+    match tenter_orders::read(prompt, &context.config.triggers()).order {
+        Some(Order::Start { mode, request }) => context
+            .config
+            .mode(mode)
+            .zip(request.ok())
+            .is_none_or(|(mode, request)| tenter_loops::terms(context, mode, &request).is_err()),
+        Some(_) => prompt.trim_start().starts_with('/'),
+        None => false,
+    }
 }
 
 fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>> {

@@ -3,13 +3,13 @@
 use std::process::ExitCode;
 
 use tenter_agents::Roster;
-use tenter_runtime::events::{SubagentStart, SubagentStop};
-use tenter_runtime::{Context, Reply, Result, hook};
+use tenter_runtime::events::{PostToolUse, SubagentStart, SubagentStop};
+use tenter_runtime::{Context, Reply, Result, hook, tools};
 use tenter_state::Tick;
 use tenter_transcript::Transcript;
 
 fn main() -> ExitCode {
-    hook!().on(start).on(stop).run()
+    hook!().on(start).on(stop).on(stopped_by_lead).run()
 }
 
 fn start(context: &Context, _: &SubagentStart) -> Result<Reply<SubagentStart>> {
@@ -44,5 +44,14 @@ fn stop(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>> 
             agent.tally = tally;
         }
     })?;
+    Ok(Reply::silent())
+}
+
+/// An agent that is stopped from outside fires no SubagentStop.
+fn stopped_by_lead(context: &Context, event: &PostToolUse) -> Result<Reply<PostToolUse>> {
+    if let Some(session) = context.state()?.filter(|_| event.tool_name == "TaskStop") {
+        let tools::TaskStop { task_id } = event.tool_input.parse()?;
+        Roster::settle(&session, |agent| *agent.id == task_id)?;
+    }
     Ok(Reply::silent())
 }

@@ -80,7 +80,7 @@ fn a_terse_task_starts_with_or_without_options() {
 fn the_check_is_kept_exactly() {
     for command in [
         r#"test "$(cat a)" = "b c""#,
-        r#"grep -q \"x\" out\\"#,
+        r"grep -q 'a\.b' out",
         r#"python -c "print('')" && test -z """#,
         r#"test "a" != "" && echo ok"#,
         "echo 'cancel ralph?'  |  Tee --max 0",
@@ -97,6 +97,8 @@ fn the_check_is_kept_exactly() {
             );
         }
     }
+    let escaped = request(r#"ralph --check "! grep -q \"TO\.DO\" \$FILE" fix it"#).unwrap();
+    assert_eq!(escaped.check.unwrap(), r#"! grep -q "TO\.DO" $FILE"#);
     assert_eq!(request("ralph --check pytest fix it").unwrap().check.unwrap(), "pytest");
     assert_eq!(request("ralph fix it --check ./ci.sh").unwrap().check.unwrap(), "./ci.sh");
 }
@@ -185,6 +187,8 @@ fn a_bad_option_names_itself_its_value_and_the_fix() {
         ("ralph --check cargo test fix it", "--check has no quotes to show where `cargo` ends"),
         ("ralph fix it --check cargo test", "--check has no quotes to show where `cargo` ends"),
         ("ralph --check=cargo test fix it", "--check has no quotes to show where `cargo` ends"),
+        ("ralph --check 'true' && 'false' fix it", "--check goes on after its value"),
+        ("ralph fix the tests --check 'false' --max 3 for now", "--check stands in the middle"),
         ("ralph --check fix the tests", "--check has no value: give"),
         ("ralph --check the parser", "--check has no value: give"),
         ("ralph --chek 'make' fix it", "--chek is not an option: the nearest is --check"),

@@ -130,7 +130,10 @@ fn a_stalled_loop_ends_before_the_clients_cap_though_files_change_around_it() {
 fn what_claudes_own_run_of_the_check_writes_is_no_progress() {
     let sandbox = Sandbox::new(&[("Makefile", "test:\n\tsleep 0.2; date +%N >report; false\n")]);
     let client = sandbox.client();
-    client.model.will((0..9).flat_map(|_| [bash("make test"), say("Still failing.")]));
+    let spellings = ["make test", "cd . && timeout 60 make test", "make test 2>&1 | tail -3"];
+    client.model.will(
+        spellings.iter().cycle().take(9).flat_map(|line| [bash(line), say("Still failing.")]),
+    );
     let status = sandbox.status(&client.run("ralph fix the failing tests").session);
     assert_eq!((&status["outcome"], &status["iteration"]), (&json!("stalled"), &json!(5)));
 }

@@ -47,6 +47,19 @@ fn a_crowded_recap_keeps_what_matters_in_four_kilobytes() {
 }
 
 #[test]
+fn only_an_earlier_order_is_marked_as_over() {
+    let sandbox = Sandbox::new(&[]);
+    let session = sandbox.session("s");
+    for order in ["ralph paint the shed", "The login page is broken. ralph fix it"] {
+        session.record_prompt(order);
+        session.prompt(order);
+    }
+    let recap = session.fire("session-start-compact", json!({})).context();
+    assert_has(&recap, &["do not resume it) ralph paint", "task: The login page"]);
+    assert_eq!(recap.matches("login page").count(), 1);
+}
+
+#[test]
 fn memory_learns_only_whole_successes_and_never_overwrites_the_user() {
     let sandbox = Sandbox::new(&[("web/file", "")]);
     let session = sandbox.session("s");
@@ -125,10 +138,11 @@ fn skills_come_best_first_within_the_budget_and_follow_edits() {
         &session.fire("session-start", json!({})).user(),
         &["link.md leads out of the project"],
     );
+    assert_eq!(session.prompt("ralph --max none fix the deploy").context(), "");
     let marks = |prompt| {
         let context = session.prompt(prompt).context();
         assert!(context.len() <= 900);
-        ["STRONG", "WEAK", "PRIVATE", "NEW"]
+        ["STRONG", "WEAK", "PRIVATE"]
             .into_iter()
             .filter(|mark| context.contains(mark))
             .collect::<String>()
@@ -141,5 +155,5 @@ fn skills_come_best_first_within_the_budget_and_follow_edits() {
         ".claude/tenter/skills/a.md",
         &format!("---\nname: other\n{}", &skill("review", "NEW")[4..]),
     );
-    assert_eq!(marks("review it"), "NEW");
+    assert_has(&sandbox.session("next").prompt("review it").context(), &["NEW"]);
 }

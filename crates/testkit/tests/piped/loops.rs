@@ -229,6 +229,51 @@ fn the_check_is_fixed_at_the_start_and_follows_only_worktrees() {
 }
 
 #[test]
+fn a_pass_in_another_folder_proves_nothing_wherever_its_line_ends() {
+    let sandbox = Sandbox::new(&[("Makefile", "test:\n"), ("node_modules/patched.js", "")]);
+    let session = sandbox.session("s");
+    let ran = |line: &str| session.fire("post-tool-bash", json!({"tool_input": {"command": line}}));
+    session.prompt("ralph fix it");
+    ran("make test && cd ..");
+    assert_has(&session.done().push(), &["did not run in the project's root"]);
+    ran("make test");
+    sandbox.write("node_modules/patched.js", "tracked, so part of the work");
+    assert_has(&session.done().push(), &["changed since"]);
+}
+
+#[test]
+fn work_in_a_folder_that_the_repository_ignores_is_still_seen() {
+    let mut sandbox = Sandbox::new(&[]);
+    sandbox.write(".gitignore", "*");
+    sandbox.write("app/test_a.py", "def test_a(): ...");
+    sandbox.project.push("app");
+    let session = sandbox.session("s");
+    session.prompt("ralph --max 8 fix it");
+    sandbox.write("test_a.py", "");
+    let ends = (0..8).map(|round| {
+        sandbox.write("work", &round.to_string());
+        session.stop("More.").user()
+    });
+    assert_has(&ends.collect::<String>(), &["limit of 8 iterations", "also deleted test_a"]);
+}
+
+#[test]
+fn a_queued_clear_ends_the_loop_but_a_withdrawn_cancel_does_not() {
+    let sandbox = Sandbox::new(&[]);
+    let session = sandbox.session("s");
+    let queue = |operation, text| {
+        session
+            .record(&[json!({"type": "queue-operation", "operation": operation, "content": text})]);
+    };
+    session.prompt(UNTIL_FIXED);
+    queue("enqueue", "/tenter:cancel");
+    queue("remove", "/tenter:cancel");
+    assert!(session.stop("More.").has(Effect::KeepWorking));
+    queue("enqueue", "/clear");
+    assert_has(&session.stop("More.").user(), &["you cleared"]);
+}
+
+#[test]
 fn time_runs_out_but_a_pass_outranks_it() {
     let sandbox = Sandbox::new(&[]);
     for (check, outcome) in [("false", "limit"), ("true", "verified")] {

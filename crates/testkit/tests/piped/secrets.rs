@@ -54,7 +54,10 @@ fn nothing_planted_is_stored() {
         session.stop(&format!("TENTER: BLOCKED need {secret}"));
         session.fire("pre-compact", json!({}));
         session.try_fire("prompt", json!({"prompt": "x", "attachments": secret}));
-        let audited = Value::Object(session.payload("pre-tool-bash", call("curl"))).to_string();
+        let mut audited = call("curl");
+        audited["tool_input"]["password"] = json!(format!("a phrase {MARK}"));
+        audited["tool_input"]["env"] = json!([{"name": "X", "value": MARK, "Cookie": MARK}]);
+        let audited = Value::Object(session.payload("pre-tool-bash", audited)).to_string();
         Printed::fed(&mut sandbox.command(program("audit-log")), audited.as_bytes()).success();
         sandbox.tenter(&["memory", "add", "--", &secret, "too"]).success();
         session.fire("session-end", json!({}));

@@ -53,6 +53,40 @@ fn claude_cannot_grant_itself_trust_and_no_project_can_lower_the_guard() {
 }
 
 #[test]
+fn claude_writes_the_users_notes_only_with_their_leave() {
+    let sandbox = Sandbox::new(&[]);
+    assert!(
+        sandbox.session("s").fire("pre-tool-bash", command("tenter memory add x")).has(Effect::Ask)
+    );
+    assert!(sandbox.session("s").fire("pre-tool-bash", command("tenter memory")).is_silent());
+}
+
+#[test]
+fn a_stopped_subagent_frees_its_place() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.configure("agents.max_parallel = 1");
+    let session = sandbox.session("s");
+    session.fire("subagent-start", json!({"agent_id": "a"}));
+    assert!(session.fire("pre-tool-agent", json!({})).has(Effect::Block));
+    session
+        .fire("post-tool-bash", json!({"tool_name": "TaskStop", "tool_input": {"task_id": "a"}}));
+    assert!(session.fire("pre-tool-agent", json!({})).is_silent());
+}
+
+#[test]
+fn the_slow_check_wakes_nobody_at_a_loops_stop() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.configure("background.check = 'false'");
+    let session = sandbox.session("s");
+    let edit = || session.fire("post-tool-write", json!({"tool_input": {"file_path": "README"}}));
+    assert_has(&edit().context(), &["background check `false` failed"]);
+    assert!(session.stop("Done.").has(Effect::Wake) && session.stop("Done.").is_silent());
+    session.prompt("ralph --check 'sleep 0.2' fix it");
+    edit();
+    assert!(!session.done().has(Effect::Wake));
+}
+
+#[test]
 fn approval_stays_inside_the_trusted_repository_and_the_sandbox() {
     let sandbox = Sandbox::failing_crate();
     sandbox.shell("git init -q vendored && git worktree add -q ../linked");
@@ -85,6 +119,9 @@ fn only_the_same_failure_of_the_same_call_counts() {
         session.fire("post-tool-failure", fields).context()
     };
     let silent = [
+        fail("c", "error[E0308] a.rs:10:15", false),
+        fail("c", "error[E0425] a.rs:10:15", false),
+        fail("c", "error[E0425] a.rs:77:21", false),
         fail("a", "3 failed", false),
         fail("a", "2 failed in 0.31s", false),
         fail("b", "2 failed in 0.31s", false),
@@ -151,6 +188,7 @@ fn deliverables_are_checked_for_size_sections_and_patterns() {
         "[deliverables.General-Purpose]\nfiles = ['a.md', 'empty.md', 'gone.md', '../outside']\nmin_size = 20\n\
          sections = ['# Plan', '# Risks']\npatterns = ['^step \\d$', '^done', '(']",
     );
+    sandbox.write(".claude/tenter.toml", "deliverables.general-purpose.files = []");
     let replies = sandbox.session("s").fire("subagent-stop", json!({}));
     let missing = "a.md has 16 bytes of the 20 required, a.md lacks the section \"# Risks\", a.md has no match for /^done/, \
                    empty.md is empty, gone.md does not exist.";
