@@ -26,6 +26,8 @@ pub struct Client<'a> {
     pub model: Model,
     /// The arguments of every run.
     pub arguments: Vec<OsString>,
+    /// More variables for every run.
+    pub environment: &'a [(&'a str, &'a str)],
 }
 
 /// One or more turns that have ended.
@@ -54,7 +56,7 @@ impl Sandbox {
 
     /// The client with only what is installed in the sandbox's home.
     pub fn bare_client(&self) -> Client<'_> {
-        Client { sandbox: self, model: Model::start(), arguments: Vec::new() }
+        Client { sandbox: self, model: Model::start(), arguments: Vec::new(), environment: &[] }
     }
 }
 
@@ -78,6 +80,7 @@ impl Client<'_> {
             .env("DISABLE_AUTOUPDATER", "1");
         // Root may use bypass mode only in a sandbox.
         command.env("CLAUDE_CODE_MAX_RETRIES", "0").env("IS_SANDBOX", "1");
+        command.envs(self.environment.iter().copied());
         command
     }
 

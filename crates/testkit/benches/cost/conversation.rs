@@ -9,13 +9,17 @@ use testkit::{Sandbox, bash, call, plugin, write};
 use crate::timing::{median, medians};
 
 /// A run varies by more than Tenter adds, so it takes many.
-const RUNS: usize = 60;
-const RUNS_PER_PEER_RUN: usize = 12;
+const RUNS: usize = 90;
+const RUNS_PER_PEER_RUN: usize = 18;
+
+/// A plugin, and variables for the client.
+type Setup<'a> = (Option<&'a Path>, &'a [(&'a str, &'a str)]);
 
 /// Seconds, the bytes of the last request, and the files left in the project.
-fn play(plugin: Option<&Path>) -> (f64, usize, usize) {
+fn play((plugin, environment): Setup) -> (f64, usize, usize) {
     let sandbox = Sandbox::new(&[]);
-    let client = sandbox.bare_client().with(["--allowedTools", "Bash,Write,Edit,Read"]);
+    let mut client = sandbox.bare_client().with(["--allowedTools", "Bash,Write,Edit,Read"]);
+    client.environment = environment;
     let client =
         client.with(plugin.into_iter().flat_map(|plugin| [Path::new("--plugin-dir"), plugin]));
     client.model.will((0..10).flat_map(|number| {
@@ -41,27 +45,34 @@ fn play(plugin: Option<&Path>) -> (f64, usize, usize) {
 }
 
 pub fn run(peer: &Path) {
-    let empty = Sandbox::without_git();
-    empty.write(".claude-plugin/plugin.json", r#"{"name": "empty"}"#);
-    let mut theirs = Vec::new();
-    let [bare, empty, ours] = medians(RUNS, |round| {
-        let times = [None, Some(&*empty.project), Some(plugin())].map(|plugin| play(plugin).0);
-        theirs.extend((round % RUNS_PER_PEER_RUN == 0).then(|| play(Some(peer)).0));
-        times
+    let (bare, ours, theirs): (Setup, Setup, Setup) =
+        ((None, &[]), (Some(plugin()), &[]), (Some(peer), &[]));
+    // The same processes start, read their input and exit: the client's own share of the cost.
+    let idle: Setup = (Some(plugin()), &[("TENTER_DISABLE", "1")]);
+    let mut peer_times = Vec::new();
+    let [base, idle_added, our_added] = medians(RUNS, |round| {
+        // Each takes its turn at going first, and is compared with its own round's bare run.
+        let mut times = [0.0; 3];
+        for index in (round..round + 3).map(|turn| turn % 3) {
+            times[index] = play([bare, idle, ours][index]).0;
+        }
+        peer_times.extend((round % RUNS_PER_PEER_RUN == 0).then(|| play(theirs).0));
+        [times[0], times[1] - times[0], times[2] - times[0]]
     });
-    let (theirs, (_, bare_bytes, _)) = (median(theirs), play(None));
-    println!(
-        "Without a plugin it takes {bare:.3} s; an empty plugin adds {:.3} s.\n",
-        empty - bare
-    );
+    let (their_added, (_, bare_bytes, _)) = (median(peer_times) - base, play(bare));
+    println!("Without a plugin it takes {base:.3} s.\n");
     println!("| Plugin | Added time, s | Added bytes | Files left |\n|---|--:|--:|--:|");
-    for (name, plugin, seconds) in [("Tenter", plugin(), ours), ("OMC", peer, theirs)] {
-        let (_, bytes, files) = play(Some(plugin));
+    let rows = [
+        ("Tenter", ours, our_added),
+        ("Tenter's hooks doing nothing", idle, idle_added),
+        ("OMC", theirs, their_added),
+    ];
+    for (name, setup, added) in rows {
+        let (_, bytes, files) = play(setup);
         println!(
-            "| {name} | {:.3} | {} | {files} |",
-            seconds - bare,
+            "| {name} | {added:.3} | {} | {files} |",
             bytes.cast_signed() - bare_bytes.cast_signed()
         );
     }
-    println!("\nTenter adds 1/{:.0} of the time that OMC adds.", (theirs - bare) / (ours - bare));
+    println!("\nTenter adds 1/{:.0} of the time that OMC adds.", their_added / our_added);
 }
