@@ -35,6 +35,7 @@
 //! code 2, which blocks, comes only from [`Reply::wake`]. Missing fields take their defaults.
 //! Unknown fields are skipped, unknown values become `Unknown`, and unknown events get no reply.
 
+pub mod can;
 mod dispatch;
 pub mod events;
 mod hook;
@@ -52,7 +53,7 @@ pub use dispatch::{Dispatcher, Fired};
 pub use hook::Hook;
 pub use input::{ContextWindow, Effort, Input, PermissionMode, Session};
 pub use json::{Json, mend_surrogates};
-pub use reply::{Answer, Reply, can};
+pub use reply::{Answer, Reply};
 pub use review::{Effect, Review};
 pub use samples::sample;
 pub use stdin::{MAX_INPUT, read_stdin};

@@ -7,34 +7,11 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
+use crate::can;
 use crate::events::{
     self, Event, MessageDisplay, PermissionDenied, PermissionRequest, PostToolUse, PreCompact,
     PreToolUse, WorktreeCreate,
 };
-
-/// What replies to an event can do. Each trait lists its events under "Implementors".
-pub mod can {
-    use crate::events::Event;
-
-    /// Show the user a message.
-    pub trait TellUser: Event {}
-    /// Add text to Claude's next request.
-    pub trait AddContext: Event {}
-    /// Refuse what is about to happen.
-    pub trait Block: Event {}
-    /// Send an agent that would stop back to work.
-    pub trait KeepWorking: Event {}
-    /// Allow, deny or ask.
-    pub trait Decide: Event {}
-    /// End the turn.
-    pub trait Halt: Event {}
-    /// Wake Claude from an `asyncRewake` hook.
-    pub trait Wake: Event {}
-    /// Name files that fire FileChanged.
-    pub trait Watch: Event {}
-    /// Answer an MCP server for the user.
-    pub trait Elicit: Event {}
-}
 
 /// What the process leaves behind: all that the client sees of a hook.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

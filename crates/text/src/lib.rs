@@ -1,6 +1,7 @@
 //! Makes text safe to store and to show: without secrets, without control codes, within a budget.
 
 mod fit;
+mod redacted;
 mod secrets;
 
 use std::fmt::Write;
@@ -8,7 +9,8 @@ use std::fmt::Write;
 use sha2::{Digest, Sha256};
 
 pub use fit::{clip, clip_middle, code_span, count, list, one_line, printable, without_bom};
-pub use secrets::{Redacted, has_secret, redact, unless_secret};
+pub use redacted::Redacted;
+pub use secrets::{has_secret, redact, unless_secret};
 
 /// A name for `content` that is stable across releases and gives nothing of it away.
 pub fn digest(content: impl AsRef<[u8]>) -> String {

@@ -10,7 +10,8 @@ use crate::UNTIL_FIXED;
 fn every_sample_prompt_is_read_rightly() {
     let sandbox = Sandbox::failing_crate();
     let samples =
-        std::fs::read_to_string(checkout().join("crates/testkit/fixtures/prompts.jsonl")).unwrap();
+        std::fs::read_to_string(checkout().join("crates/orders/tests/prompts/shared.jsonl"))
+            .unwrap();
     for (number, sample) in
         samples.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).enumerate()
     {

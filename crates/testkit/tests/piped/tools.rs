@@ -17,7 +17,8 @@ fn every_sample_command_is_judged_rightly() {
     sandbox.tenter(&["trust"]).success();
     let session = sandbox.session("s");
     let samples =
-        std::fs::read_to_string(checkout().join("crates/testkit/fixtures/commands.jsonl")).unwrap();
+        std::fs::read_to_string(checkout().join("crates/guard/tests/fixtures/samples.jsonl"))
+            .unwrap();
     for sample in samples.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         let event = if sample["hook"] == "permission-handler" {
             "permission-bash"
