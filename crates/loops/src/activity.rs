@@ -23,6 +23,8 @@ const TOPICS: [Topic; 4] = [Topic::Calls, Topic::Queue, Topic::Edits, Topic::Com
 pub(crate) struct Activity {
     pub cursor: Cursor,
     pub used_tools: bool,
+    /// Claude left a command running.
+    pub used_background: bool,
     /// The latest attempt to run a detected check was not allowed.
     pub was_refused: bool,
     /// The files that Claude wrote with its own tools, from the root.
@@ -45,6 +47,7 @@ impl Activity {
         let (mut activity, mut queue) = (Self::default(), VecDeque::new());
         activity.cursor = transcript.scan_recent(cursor, &TOPICS, |entry| match entry {
             Entry::Called => activity.used_tools = true,
+            Entry::Ran { outcome: Outcome::Background, .. } => activity.used_background = true,
             Entry::Edited(path) => drop(activity.edited.insert(project.relative(path))),
             Entry::Ran { command: line, cwd, outcome, during }
                 if program.is_some_and(|name| line.contains(name)) =>

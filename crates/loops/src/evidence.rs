@@ -1,17 +1,21 @@
 //! Claude's own runs of the check, which alone can verify a detected one.
 
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use tenter_agents::Roster;
 use tenter_modes::{Check, CheckRun, Verdict};
 use tenter_process::Output;
 use tenter_project::{Project, Snapshot};
 use tenter_runners::{Shortfall, proves};
 use tenter_runtime::Context;
+use tenter_state::Tick;
 use tenter_text::{Redacted, code_span};
 use tenter_transcript::Outcome;
 
+use crate::activity::Activity;
 use crate::verify::OUTPUT_BYTES;
 use crate::worksite::Worksite;
 use crate::{Active, Loops};
@@ -24,6 +28,8 @@ pub struct BashRun<'a> {
     pub outcome: Outcome,
     /// What it printed, if it failed.
     pub error: &'a str,
+    /// How long it took, if it succeeded.
+    pub duration: Duration,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,16 +38,27 @@ pub(crate) struct Evidence {
     tree: Option<String>,
     /// Why the latest run since then does not count.
     flaw: Option<String>,
+    /// A shell task was running at the last stop.
+    pub has_background: bool,
 }
+
+const DISTURBED: &str = "files changed while it ran beside other work";
 
 /// Takes note of a Bash call, if it ran the live loop's detected check.
 pub fn witness(context: &Context, bash: &BashRun) -> Result<()> {
+    let began = SystemTime::now().checked_sub(bash.duration).unwrap_or(SystemTime::UNIX_EPOCH);
     let Some(loops) = Loops::of(context)? else { return Ok(()) };
     let Some(active) = loops.live()? else { return Ok(()) };
     let Check::Detected { command, folder } = &active.run.terms.check else { return Ok(()) };
     let project = active.project(&context.cwd);
     let proof = prove(bash.line, &context.cwd, command, &project.root.join(folder));
     let flaw = match (proof, bash.outcome) {
+        (Ok(()), Outcome::Succeeded)
+            if had_company(context, &loops, &active, bash.duration)?
+                && !project.written_since(began)?.is_empty() =>
+        {
+            Some(DISTURBED.into())
+        }
         (Ok(()), Outcome::Succeeded | Outcome::Failed) | (Err(Shortfall::Unrelated), _) => None,
         (Ok(()), _) => Some("it did not run to its end in the foreground".into()),
         (Err(shortfall), _) => Some(shortfall.to_string()),
@@ -49,7 +66,11 @@ pub fn witness(context: &Context, bash: &BashRun) -> Result<()> {
 
     if let Some(flaw) = flaw {
         context.log(&format!("a run of the check does not count: {flaw}"));
-        loops.update(|active| active.evidence.flaw = Some(flaw))?;
+        loops.update(|active| {
+            // Even a part of the check that fails casts doubt on an earlier pass.
+            active.evidence.tree.take_if(|_| bash.outcome == Outcome::Failed);
+            active.evidence.flaw = Some(flaw);
+        })?;
     } else if proof.is_ok() {
         let now = Snapshot::take(&project, &loops.0.read::<Worksite>()?.snapshot)?;
         let tree = Some(identity(&project, &now));
@@ -57,12 +78,28 @@ pub fn witness(context: &Context, bash: &BashRun) -> Result<()> {
         context.log(&format!("Claude ran the check, and it {run}"));
         loops.update(|latest| {
             if latest.is_same_loop(&active) && latest.run.is_live() {
-                latest.evidence = Evidence { tree, flaw: None };
+                (latest.evidence.tree, latest.evidence.flaw) = (tree, None);
                 latest.run.record(run);
             }
         })?;
     }
     Ok(())
+}
+
+/// Whether something else may have been editing in the last `duration`. A shell task is doubted
+/// only once in a row: it may be a server that never ends, and the writes may be the check's own.
+fn had_company(
+    context: &Context,
+    loops: &Loops,
+    active: &Active,
+    duration: Duration,
+) -> Result<bool> {
+    let (roster, own) = (loops.0.read::<Roster>()?, context.session.agent_id.as_deref());
+    let mut others = roster.agents().iter().filter(|agent| Some(&*agent.id) != own);
+    Ok(others.any(|agent| agent.has_worked_within(duration, Tick::now()))
+        || (active.evidence.flaw.as_deref() != Some(DISTURBED)
+            && (active.evidence.has_background
+                || Activity::since(active.cursor, context, active)?.used_background)))
 }
 
 /// The client gives the folder in which the line ended, and a relative `cd` hides where it began.

@@ -75,6 +75,8 @@ fn judge(context: &Context, loops: &Loops, active: &Active, turn: &Turn) -> Resu
         if need != Need::Nothing {
             latest.cursor = activity.cursor;
         }
+        latest.evidence.has_background =
+            turn.tasks.iter().any(|task| matches!(task, Task::Shell { .. }));
         if let Some(run) = check_run {
             latest.run.record(run);
         }

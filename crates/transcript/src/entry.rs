@@ -73,6 +73,8 @@ pub enum Outcome {
     Failed,
     /// It was not allowed to run.
     Refused,
-    /// It went to the background, was interrupted, or had its exit code excused.
+    /// It went on in the background.
+    Background,
+    /// It was interrupted, or had its exit code excused.
     Unclear,
 }

@@ -85,7 +85,7 @@ pub(crate) struct Input<'a> {
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct ToolResult {
     interrupted: bool,
-    background_task_id: Option<String>,
+    pub background_task_id: Option<String>,
     return_code_interpretation: Option<String>,
     pub answers: IfObject<BTreeMap<String, Value>>,
 }

@@ -160,9 +160,10 @@ impl<'a> Scanner<'a> {
                 let outcome = match row.tool_denial_kind {
                     Some(_) => Outcome::Refused,
                     None if failed => Outcome::Failed,
-                    None if !in_background && row.tool_use_result.0.exited_with_zero() => {
-                        Outcome::Succeeded
+                    None if in_background || row.tool_use_result.0.background_task_id.is_some() => {
+                        Outcome::Background
                     }
+                    None if row.tool_use_result.0.exited_with_zero() => Outcome::Succeeded,
                     None => Outcome::Unclear,
                 };
                 // The calls of one reply run one after another.

@@ -44,7 +44,7 @@ fn only_the_users_words_and_real_results_are_read() {
         "edited /p/a.rs",
         "Failed cargo test",
         "Refused npm test",
-        "Unclear make test",
+        "Background make test",
         "Succeeded go test",
         "queued /tenter:cancel",
         "said cut \u{fffd} mid turn",

@@ -1,6 +1,7 @@
 //! Keeps Claude working until the loop's check passes.
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 use tenter_agents::Roster;
 use tenter_loops::{BashRun, Loops};
@@ -83,7 +84,12 @@ fn bash_returned(context: &Context, event: &PostToolUse) -> Result<Reply<PostToo
         } else {
             Outcome::Unclear
         };
-        tenter_loops::witness(context, &BashRun { line: &bash.command, outcome, error: "" })?;
+        let seconds = event.duration_ms.unwrap_or_default() / 1000.0;
+        let duration = Duration::try_from_secs_f64(seconds).unwrap_or_default();
+        tenter_loops::witness(
+            context,
+            &BashRun { line: &bash.command, outcome, error: "", duration },
+        )?;
     }
     Ok(Reply::silent())
 }
@@ -92,9 +98,10 @@ fn bash_failed(context: &Context, event: &PostToolUseFailure) -> Result<Reply<Po
     if event.tool_name == "Bash" {
         let bash: tools::Bash = event.tool_input.parse()?;
         let outcome = if event.is_interrupt { Outcome::Unclear } else { Outcome::Failed };
+        let (line, error) = (&bash.command, &event.error);
         tenter_loops::witness(
             context,
-            &BashRun { line: &bash.command, outcome, error: &event.error },
+            &BashRun { line, outcome, error, duration: Duration::ZERO },
         )?;
     }
     Ok(Reply::silent())

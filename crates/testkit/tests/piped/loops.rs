@@ -243,6 +243,29 @@ fn a_pass_in_another_folder_proves_nothing_wherever_its_line_ends() {
 }
 
 #[test]
+fn a_pass_is_void_after_an_edit_beside_it_or_a_failure_of_any_part() {
+    let sandbox = Sandbox::failing_crate();
+    let session = sandbox.session("s");
+    let pass = |duration: u32| {
+        session.fire(
+            "post-tool-bash",
+            json!({"tool_input": {"command": "cargo test"}, "duration_ms": duration}),
+        )
+    };
+    session.prompt("ultrawork fix it");
+    session.fire("subagent-start", json!({}));
+    sandbox.write("notes", "written by the subagent while the tests ran");
+    session.fire("subagent-stop", json!({}));
+    pass(600_000);
+    assert_has(&session.done().push(), &["files changed while it ran"]);
+    pass(0);
+    session.fire("post-tool-failure", json!({"tool_input": {"command": "cargo test adds"}}));
+    assert_has(&session.done().push(), &["Not verified"]);
+    pass(0);
+    assert_has(&session.done().user(), &["finished, verified"]);
+}
+
+#[test]
 fn work_in_a_folder_that_the_repository_ignores_is_still_seen() {
     let mut sandbox = Sandbox::new(&[]);
     sandbox.write(".gitignore", "*");
