@@ -1,7 +1,8 @@
 //! The facts about a repository that some verdicts depend on.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+
+use tenter_project::ask_git;
 
 /// Which files count as uncommitted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,18 +37,6 @@ pub trait Repository {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Git;
 
-fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
-    let output = Command::new("git")
-        .args(["--no-optional-locks", "-c", "core.fsmonitor=false", "-C"])
-        .arg(folder)
-        .args(arguments)
-        .stdin(Stdio::null())
-        .stderr(Stdio::null())
-        .output()
-        .ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
-}
-
 impl Repository for Git {
     fn uncommitted(&self, folder: &Path, paths: &[&str], files: Files) -> Option<Vec<String>> {
         let selection: &[&str] = match files {
@@ -56,25 +45,26 @@ impl Repository for Git {
             Files::ChangedNewOrIgnored => &["-unormal", "--ignored=matching"],
         };
         let status = ["status", "--porcelain", "-z", "--no-renames"];
-        let entries = git(folder, &[&status, selection, &["--"], paths].concat())?;
+        let entries = ask_git(folder, &[&status, selection, &["--"], paths].concat())?;
         Some(entries.split('\0').filter_map(|entry| entry.get(3..)).map(str::to_owned).collect())
     }
 
     fn has_stashes(&self, folder: &Path) -> Option<bool> {
-        git(folder, &["for-each-ref", "refs/stash"]).map(|found| !found.is_empty())
+        ask_git(folder, &["for-each-ref", "refs/stash"]).map(|found| !found.is_empty())
     }
 
     fn current_branch(&self, folder: &Path) -> Option<String> {
-        git(folder, &["symbolic-ref", "--short", "HEAD"])
+        ask_git(folder, &["symbolic-ref", "--short", "HEAD"])
     }
 
     fn default_branch(&self, folder: &Path) -> Option<String> {
-        let target = git(folder, &["symbolic-ref", "refs/remotes/origin/HEAD"])?;
+        let target = ask_git(folder, &["symbolic-ref", "refs/remotes/origin/HEAD"])?;
         target.strip_prefix("refs/remotes/origin/").map(str::to_owned)
     }
 
     fn is_revision(&self, folder: &Path, name: &str) -> bool {
-        let exists = |name: &str| git(folder, &["rev-parse", "--verify", "--end-of-options", name]);
+        let exists =
+            |name: &str| ask_git(folder, &["rev-parse", "--verify", "--end-of-options", name]);
         exists(name).or_else(|| exists(&format!("refs/remotes/origin/{name}"))).is_some()
     }
 }

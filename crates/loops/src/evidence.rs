@@ -12,11 +12,11 @@ use tenter_project::{Project, Snapshot};
 use tenter_runners::{Shortfall, proves};
 use tenter_runtime::Context;
 use tenter_state::Tick;
-use tenter_text::{Redacted, code_span};
+use tenter_text::code_span;
 use tenter_transcript::Outcome;
 
 use crate::activity::Activity;
-use crate::verify::OUTPUT_BYTES;
+use crate::verify::check_run;
 use crate::worksite::Worksite;
 use crate::{Active, Loops};
 
@@ -74,7 +74,7 @@ pub fn witness(context: &Context, bash: &BashRun) -> Result<()> {
     } else if proof.is_ok() {
         let now = Snapshot::take(&project, &loops.0.read::<Worksite>()?.snapshot)?;
         let tree = Some(identity(&project, &now));
-        let run = check_run(bash);
+        let run = bash.as_check_run();
         context.log(&format!("Claude ran the check, and it {run}"));
         loops.update(|latest| {
             if latest.is_same_loop(&active) && latest.run.is_live() {
@@ -113,15 +113,14 @@ fn prove(line: &str, cwd: &Path, check: &str, folder: &Path) -> Result<(), Short
     }
 }
 
-fn check_run(bash: &BashRun) -> CheckRun {
-    if bash.outcome == Outcome::Succeeded {
-        return CheckRun { failure: None, output: Redacted::default() };
+impl BashRun<'_> {
+    fn as_check_run(&self) -> CheckRun {
+        let (first, rest) = self.error.split_once('\n').unwrap_or((self.error, ""));
+        let (failure, output) =
+            if first.starts_with("Exit code") { (first, rest) } else { ("an error", self.error) };
+        let failure = (self.outcome != Outcome::Succeeded).then(|| failure.to_lowercase());
+        check_run(failure.as_deref(), &Output::from(output))
     }
-    let (first, rest) = bash.error.split_once('\n').unwrap_or((bash.error, ""));
-    let (failure, output) =
-        if first.starts_with("Exit code") { (first, rest) } else { ("an error", bash.error) };
-    let output = Redacted::new(&Output::from(output).excerpt(OUTPUT_BYTES), OUTPUT_BYTES);
-    CheckRun { failure: Some(Redacted::new(&failure.to_lowercase(), 60)), output }
 }
 
 /// Ignored files differ between work trees, so a pass holds only for its own.
@@ -134,13 +133,14 @@ impl Active {
     /// don't.
     pub(crate) fn lack_of_proof(
         &self,
-        context: &Context,
+        cwd: &Path,
+        project: &Project,
         now: &Snapshot,
         command: &str,
         folder: &Path,
     ) -> Option<Verdict> {
-        let (project, check) = (self.project(&context.cwd), code_span(command));
-        let is_current = self.evidence.tree == Some(identity(&project, now));
+        let check = code_span(command);
+        let is_current = self.evidence.tree == Some(identity(project, now));
         let why = match (self.run.last_check(), &self.evidence.flaw) {
             (Some(run), _) if is_current && run.failure.is_none() => return None,
             (_, Some(flaw)) => format!("your last run of {check} does not count, because {flaw}"),
@@ -150,7 +150,7 @@ impl Active {
         };
         let folder: std::path::PathBuf = project.root.join(folder).components().collect();
         let line = match shlex::try_quote(&folder.to_string_lossy()) {
-            Ok(quoted) if tenter_project::resolve(&context.cwd) != folder => {
+            Ok(quoted) if tenter_project::resolve(cwd) != folder => {
                 format!("cd {quoted} && {command}")
             }
             _ => command.into(),

@@ -103,13 +103,14 @@ impl<'a> Loops<'a> {
         Ok(context.state()?.map(Self))
     }
 
+    /// Like [`of`](Self::of), but none inside a subagent, whose stops and compactions are its own.
+    pub fn of_lead(context: &'a Context) -> Result<Option<Self>> {
+        Ok(Self::of(context)?.filter(|_| context.session.agent_id.is_none()))
+    }
+
     /// The latest loop, live or ended.
     pub fn latest(&self) -> Result<Option<Active>> {
-        let mut latest = self.0.read::<Ledger>()?.latest;
-        if let Some(active) = &mut latest {
-            self.heed_cancel(active);
-        }
-        Ok(latest)
+        Ok(self.read()?.latest)
     }
 
     /// The loop that has yet to end, if there is one.
@@ -119,9 +120,9 @@ impl<'a> Loops<'a> {
 
     /// Every loop of the session, oldest first.
     pub fn summaries(&self) -> Result<Vec<Summary>> {
-        let mut summaries = self.0.read::<Ledger>()?.past;
-        summaries.extend(self.latest()?.as_ref().map(Active::summary));
-        Ok(summaries)
+        let Ledger { latest, mut past } = self.read()?;
+        past.extend(latest.as_ref().map(Active::summary));
+        Ok(past)
     }
 
     /// Applies `change` to the latest loop, unless that has ended and said so.
@@ -187,6 +188,14 @@ impl<'a> Loops<'a> {
             ledger.past.push(old.summary());
             replaced
         })
+    }
+
+    fn read(&self) -> Result<Ledger> {
+        let mut ledger: Ledger = self.0.read()?;
+        if let Some(active) = &mut ledger.latest {
+            self.heed_cancel(active);
+        }
+        Ok(ledger)
     }
 
     fn heed_cancel(&self, active: &mut Active) {

@@ -60,14 +60,14 @@ pub fn start(context: &Context, mode: &Mode, request: &Request, origin: Origin) 
     {
         return Ok(Start::AlreadyStarted);
     }
-    let run = match terms(context, mode, request) {
+    let project = workplace(context);
+    let run = match terms_in(&project, context, mode, request) {
         Ok(terms) => Loop::start(terms, Utc::now(), Tick::now()),
         Err(reason) => return Ok(Start::Refused(reason)),
     };
     let mut notice = opening(context, &run);
     let Some(loops) = loops else { return Ok(Start::Started(notice)) };
 
-    let project = workplace(context);
     let (worksite, baseline) = match Worksite::survey(&project) {
         Ok(survey) => survey,
         Err(error) => return Ok(Start::Refused(format!("{error:#}"))),
@@ -92,6 +92,15 @@ pub fn start(context: &Context, mode: &Mode, request: &Request, origin: Origin) 
 
 /// What the loop would be bound to, or why it may not start.
 pub fn terms(context: &Context, mode: &Mode, request: &Request) -> Result<Terms, String> {
+    terms_in(&workplace(context), context, mode, request)
+}
+
+fn terms_in(
+    project: &Project,
+    context: &Context,
+    mode: &Mode,
+    request: &Request,
+) -> Result<Terms, String> {
     let settings = &context.config.settings;
     // The mistake may be in the very key that names the check.
     if let Some(complaint) = context.config.complaint() {
@@ -112,7 +121,7 @@ pub fn terms(context: &Context, mode: &Mode, request: &Request) -> Result<Terms,
                 .into());
         }
         Some(command) => Check::Given { command: command.clone(), limit: settings.check_limit() },
-        None => match workplace(context).detect_check(&context.cwd) {
+        None => match project.detect_check(&context.cwd) {
             Some(found) => Check::Detected { command: found.command.into(), folder: found.folder },
             None if mode.until == Goal::Check => {
                 let name = &mode.name;

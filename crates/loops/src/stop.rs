@@ -53,6 +53,7 @@ fn judge(context: &Context, loops: &Loops, active: &Active, turn: &Turn) -> Resu
                 context,
                 loops,
                 active,
+                project: &project,
                 snapshot: &mut snapshot,
                 cursor: activity.cursor,
                 run: None,

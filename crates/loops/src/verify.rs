@@ -6,8 +6,8 @@ use anyhow::Result;
 use tenter_agents::Roster;
 use tenter_deliverables::{Assignment, Catalog};
 use tenter_modes::{Check, CheckRun, Verdict};
-use tenter_process::{Ending, Job};
-use tenter_project::Snapshot;
+use tenter_process::{Ending, Job, Output};
+use tenter_project::{Project, Snapshot};
 use tenter_runtime::Context;
 use tenter_text::Redacted;
 use tenter_transcript::Cursor;
@@ -17,12 +17,22 @@ use crate::worksite::Baseline;
 use crate::{Active, Loops};
 
 /// Leaves room for the rest of a message of 2 KB.
-pub(crate) const OUTPUT_BYTES: usize = 1600;
+const OUTPUT_BYTES: usize = 1600;
+
+/// What is kept of a run of the check, whoever made it. Only a failure's output matters.
+pub(crate) fn check_run(failure: Option<&str>, output: &Output) -> CheckRun {
+    let excerpt = failure.map(|_| Redacted::new(&output.excerpt(OUTPUT_BYTES), OUTPUT_BYTES));
+    CheckRun {
+        failure: failure.map(|failure| Redacted::new(failure, 60)),
+        output: excerpt.unwrap_or_default(),
+    }
+}
 
 pub(crate) struct Verifier<'a> {
     pub context: &'a Context,
     pub loops: &'a Loops<'a>,
     pub active: &'a Active,
+    pub project: &'a Project,
     /// The work tree now. A check that Tenter runs moves it on, so that its writes are no progress.
     pub snapshot: &'a mut Snapshot,
     /// Where to look for a cancel that is typed while the check runs.
@@ -41,7 +51,13 @@ impl Verifier<'_> {
         Ok(Some(match &self.active.run.terms.check {
             Check::None => Verdict::Unchecked { lost_tests: self.lost_tests()? },
             Check::Detected { command, folder } => {
-                match self.active.lack_of_proof(self.context, self.snapshot, command, folder) {
+                match self.active.lack_of_proof(
+                    &self.context.cwd,
+                    self.project,
+                    self.snapshot,
+                    command,
+                    folder,
+                ) {
                     Some(verdict) => verdict,
                     None => Verdict::Passed { lost_tests: self.lost_tests()? },
                 }
@@ -55,20 +71,16 @@ impl Verifier<'_> {
     }
 
     fn run_check(&mut self, script: &str, limit: Duration) -> Result<Option<CheckRun>> {
-        let project = self.active.project(&self.context.cwd);
-        let job = Job { script, arguments: &[], folder: &project.root, limit };
+        let job = Job { script, arguments: &[], folder: &self.project.root, limit };
         let (ending, output) = job.run(|| self.has_lost_interest().unwrap_or(false))?;
         if ending == Ending::Abandoned {
             return Ok(None);
         }
-        let failure = ending.failure().map(|failure| Redacted::new(&failure, 60));
-        let mut output = Redacted::new(&output.excerpt(OUTPUT_BYTES), OUTPUT_BYTES);
+        let failure = ending.failure();
         if failure.is_some() {
-            *self.snapshot = Snapshot::take(&project, self.snapshot)?;
-        } else {
-            output = Redacted::default();
+            *self.snapshot = Snapshot::take(self.project, self.snapshot)?;
         }
-        self.run = Some(CheckRun { failure, output });
+        self.run = Some(check_run(failure.as_deref(), &output));
         Ok(self.run.clone())
     }
 
@@ -83,7 +95,7 @@ impl Verifier<'_> {
     }
 
     fn lost_tests(&self) -> Result<Vec<String>> {
-        Baseline::losses(&self.loops.0, &self.active.project(&self.context.cwd), self.snapshot)
+        Baseline::losses(&self.loops.0, self.project, self.snapshot)
     }
 
     /// What the team's subagents owe and the lead's work tree lacks.

@@ -47,9 +47,15 @@ pub(crate) fn status(root: &Path) -> Result<Status> {
     Ok(status)
 }
 
+/// What `git` prints for `arguments` in `folder`, if it succeeds.
+pub fn ask_git(folder: &Path, arguments: &[&str]) -> Option<String> {
+    let printed = output(git(folder).args(arguments)).ok()?;
+    Some(String::from_utf8_lossy(&printed).trim_end().into())
+}
+
 /// Whether git would overlook a new file in `folder`.
 pub(crate) fn ignores(folder: &Path) -> bool {
-    output(git(folder).args(["check-ignore", "--quiet", "--no-index", "a-new-file"])).is_ok()
+    ask_git(folder, &["check-ignore", "--quiet", "--no-index", "a-new-file"]).is_some()
 }
 
 /// The files that differ between two commits.

@@ -15,6 +15,7 @@ use anyhow::{Context, Result, ensure};
 
 pub use census::Census;
 pub use detect::Detected;
+pub use git::ask_git;
 pub use snapshot::Snapshot;
 pub use stamp::Stamp;
 
@@ -86,9 +87,10 @@ impl Project {
 
     /// `path` as people name it: from the root, where it is inside. A relative one is from the root.
     pub fn relative(&self, path: &Path) -> String {
-        let real = resolve(&self.root.join(path));
-        let inside = path.strip_prefix(&self.root).or_else(|_| real.strip_prefix(&self.root));
-        inside.map_or_else(|_| path.display().to_string(), slashed)
+        let inside = |path: &Path| path.strip_prefix(&self.root).ok().map(slashed);
+        inside(path)
+            .or_else(|| inside(&resolve(&self.root.join(path))))
+            .unwrap_or_else(|| path.display().to_string())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Carries out one order.
 
 use tenter_loops::{CANCELLED, Loops, Origin, Start, Status};
-use tenter_modes::Notice;
+use tenter_modes::{Notice, State};
 use tenter_orders::{BadOption, Order, Request};
 use tenter_runtime::{Context, Reply, Result, can};
 use tenter_state::Tick;
@@ -88,30 +88,30 @@ pub fn obey(context: &Context, order: Order, prompt: &str, is_expansion: bool) -
                 (None, Some(_)) => Response::Answer(status()?.to_string()),
             }
         }
-        // A slash command's first event has done it.
-        Order::Resume { .. } if is_expansion && status()?.state == Some("running") => {
-            Response::default()
-        }
-        Order::Resume { mode: Some(mode), otherwise: Some(request) }
-            if status()?.mode.is_none() =>
-        {
-            start(context, mode, Ok(request), Origin::new(context, prompt, is_expansion), false)?
-        }
-        Order::Resume { mode, .. } => match status()?.mode {
-            Some(live) if mode.is_some_and(|named| named != live) => Response::Refuse(format!(
-                "Tenter: this session's loop is {live}. Say `resume {live}`."
-            )),
-            _ => match (
-                loops.as_ref().map(|loops| loops.resume(context)).transpose()?.flatten(),
-                command,
-            ) {
-                (Some(notice), _) => notice.into(),
-                (None, None) => Response::tell("Tenter: there is no paused loop to resume."),
-                (None, Some(_)) => {
-                    Response::Answer("Tenter: there is no paused loop to resume.".into())
+        Order::Resume { mode, otherwise } => {
+            let live =
+                loops.as_ref().map(Loops::live).transpose()?.flatten().map(|active| active.run);
+            match (live, mode, otherwise) {
+                // A slash command's first event has done it.
+                (Some(run), ..) if is_expansion && *run.state() == State::Running => {
+                    Response::default()
                 }
-            },
-        },
+                (None, Some(mode), Some(request)) => start(
+                    context,
+                    mode,
+                    Ok(request),
+                    Origin::new(context, prompt, is_expansion),
+                    false,
+                )?,
+                (Some(run), Some(named), _) if named != run.terms.mode => {
+                    Response::Refuse(format!(
+                        "Tenter: this session's loop is {0}. Say `resume {0}`.",
+                        run.terms.mode
+                    ))
+                }
+                _ => resume(context, loops.as_ref(), command.is_some())?,
+            }
+        }
         Order::Status => return Ok(Response::Answer(status()?.to_string())),
     };
     if let Response::PassOn { user: Some(text), .. }
@@ -121,6 +121,15 @@ pub fn obey(context: &Context, order: Order, prompt: &str, is_expansion: bool) -
         context.log(text);
     }
     Ok(response)
+}
+
+fn resume(context: &Context, loops: Option<&Loops>, is_command: bool) -> Result<Response> {
+    const NOTHING_PAUSED: &str = "Tenter: there is no paused loop to resume.";
+    Ok(match loops.map(|loops| loops.resume(context)).transpose()?.flatten() {
+        Some(notice) => notice.into(),
+        None if is_command => Response::Answer(NOTHING_PAUSED.into()),
+        None => Response::tell(NOTHING_PAUSED),
+    })
 }
 
 fn start(

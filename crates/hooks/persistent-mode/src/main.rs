@@ -19,7 +19,7 @@ fn main() -> ExitCode {
 }
 
 fn stop(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
-    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else {
+    let Some(loops) = Loops::of_lead(context)? else {
         return Ok(Reply::silent());
     };
     context.attempt(
@@ -61,7 +61,7 @@ fn api_error(context: &Context, event: &StopFailure) -> Result<Reply<StopFailure
 }
 
 fn interrupt(context: &Context, event: &Interrupt) -> Result<Reply<Interrupt>> {
-    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else {
+    let Some(loops) = Loops::of_lead(context)? else {
         return Ok(Reply::silent());
     };
     let why = match event.reason {

@@ -12,7 +12,7 @@ fn main() -> ExitCode {
 }
 
 fn save(context: &Context, _: &PreCompact) -> Result<Reply<PreCompact>> {
-    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else {
+    let Some(loops) = Loops::of_lead(context)? else {
         return Ok(Reply::silent());
     };
     Checkpoint::save(context, &loops.0)?;

@@ -14,7 +14,7 @@ fn main() -> ExitCode {
 }
 
 fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>> {
-    let Some(loops) = Loops::of(context)?.filter(|_| context.session.agent_id.is_none()) else {
+    let Some(loops) = Loops::of_lead(context)? else {
         return Ok(Reply::silent());
     };
     if event.source == StartSource::Compact {
