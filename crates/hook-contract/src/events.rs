@@ -58,16 +58,6 @@ macro_rules! events {
             NAMES.iter().position(|known| *known == name).map_or(&[], |index| ABILITIES[index])
         }
 
-                #[test]
-        fn every_event_reads_its_sample() {
-            $(
-                let payload = crate::sample($event::NAME, "/a \"b\"").expect($event::NAME);
-                assert_eq!(payload["cwd"], "/a \"b\"");
-                let event: $event = serde_json::from_str(&serde_json::to_string(&payload).unwrap()).unwrap();
-                assert!(!format!("{event:?}").contains("Unknown") || $event::NAME == "UserPromptSubmit", "{event:?}");
-            )*
-        }
-
         $(
             impl Event for $event {
                 const NAME: &'static str = stringify!($event);

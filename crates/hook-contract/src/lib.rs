@@ -36,24 +36,18 @@
 //! Unknown fields are skipped, unknown values become `Unknown`, and unknown events get no reply.
 
 pub mod can;
-mod dispatch;
 pub mod events;
 mod hook;
 mod input;
 mod json;
 pub mod registry;
 mod reply;
-mod review;
-mod samples;
 mod stdin;
 pub mod tools;
 
 pub use anyhow::{Error, Result};
-pub use dispatch::{Dispatcher, Fired};
 pub use hook::Hook;
 pub use input::{ContextWindow, Effort, Input, PermissionMode, Session};
 pub use json::{Json, mend_surrogates};
 pub use reply::{Answer, Reply};
-pub use review::{Effect, Review};
-pub use samples::sample;
 pub use stdin::{MAX_INPUT, read_stdin};

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstObject, CstRootNode};
 use serde_json::Value;
-use tenter_project::{read_text, resolve};
+use tenter_worktree::{read_text, resolve};
 
 /// The user's settings file.
 pub fn user_settings() -> Result<PathBuf> {

@@ -8,7 +8,7 @@ use chrono::{TimeDelta, Utc};
 use serde::Serialize;
 use serde_json::{Value, json};
 use tenter_runtime::Context;
-use tenter_state::LogEntry;
+use tenter_store::LogEntry;
 use tenter_text::{count, list, one_line};
 
 use crate::report::{BAD, GOOD, NOTE, Report};
@@ -180,7 +180,7 @@ fn binaries() -> Finding {
 fn configuration(context: &Context) -> Vec<Finding> {
     let mistake = |mistake| found(Level::Problem, "configuration", mistake, "edit that file");
     let mut findings: Vec<Finding> =
-        tenter_upkeep::mistakes(context).into_iter().map(mistake).collect();
+        tenter_session::upkeep::mistakes(context).into_iter().map(mistake).collect();
     let notice = context.config.trust_notice();
     findings.extend(notice.map(|notice| {
         found(Level::Warning, "configuration", notice, "read it, then run `tenter trust`")
@@ -194,15 +194,15 @@ fn configuration(context: &Context) -> Vec<Finding> {
 fn state(context: &Context) -> Finding {
     let examine = || -> Result<Finding> {
         let store = &context.store;
-        tenter_upkeep::prepare(store)?;
+        tenter_session::upkeep::prepare(store)?;
         let (sessions, projects) = (store.sessions()?, store.projects()?);
         for session in &sessions {
-            tenter_loops::Loops(session.clone())
+            tenter_session::loops::Loops(session.clone())
                 .status()
                 .with_context(|| format!("session {}", session.name()))?;
         }
         let damaged =
-            sessions.iter().chain(&projects).flat_map(tenter_state::Folder::damaged_files);
+            sessions.iter().chain(&projects).flat_map(tenter_store::Folder::damaged_files);
         let damaged: Vec<String> = damaged.map(|file| file.display().to_string()).collect();
         Ok(if damaged.is_empty() {
             fine(

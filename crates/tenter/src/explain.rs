@@ -3,11 +3,11 @@
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
+use tenter_engine::{Check, Terms, elapsed};
 use tenter_guard::Severity;
-use tenter_modes::{Check, Terms, elapsed};
+use tenter_knowledge::skills::Index;
 use tenter_orders::Order;
 use tenter_runtime::Context;
-use tenter_skills::Index;
 
 use crate::report::{BAD, GOOD, HEADING, NOTE, Report};
 
@@ -103,7 +103,7 @@ fn plan(
     mode: &str,
     request: Result<tenter_orders::Request, String>,
 ) -> Result<Terms, String> {
-    tenter_loops::terms(
+    tenter_session::loops::terms(
         context,
         context.config.mode(mode).ok_or("there is no such mode")?,
         &request?,
@@ -112,7 +112,7 @@ fn plan(
 
 fn command(context: &Context, line: &str) -> Report {
     let enforcer = match silenced(context, "pre-tool-enforcer")
-        .ok_or_else(|| tenter_guard::object_in(context, line))
+        .ok_or_else(|| tenter_session::commands::object_in(context, line))
     {
         Ok(off) => (NOTE, "silent", format!("the hook {off}")),
         Err(Some(objection)) if objection.severity == Severity::Deny => {
@@ -122,7 +122,9 @@ fn command(context: &Context, line: &str) -> Report {
         Err(None) => (GOOD, "silent", "it does nothing that is known to be destructive".into()),
     };
     let off = silenced(context, "permission-handler").map(|off| Err(format!("the hook {off}")));
-    let permission = match off.unwrap_or_else(|| tenter_guard::approve_in(context, line)) {
+    let permission = match off
+        .unwrap_or_else(|| tenter_session::commands::approve_in(context, line))
+    {
         Ok(()) => (
             GOOD,
             "allow",

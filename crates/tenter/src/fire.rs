@@ -6,9 +6,10 @@ use std::{fs, io};
 
 use anyhow::{Context as _, Result, bail, ensure};
 use clap::Args;
-use hook_contract::{Dispatcher, Effect, Fired, Review, events};
+use hook_contract::events;
 use serde_json::{Map, Value, json};
 use tenter_runtime::Context;
+use tenter_simulator::{Dispatcher, Effect, Fired, Review};
 use tenter_text::nearest;
 
 use crate::plugin;
@@ -44,7 +45,7 @@ impl Sample {
         };
         let name = events::NAMES.into_iter().find(|name| name.eq_ignore_ascii_case(&typed));
         let payload =
-            name.and_then(|name| hook_contract::sample(name, &context.cwd.to_string_lossy()));
+            name.and_then(|name| tenter_simulator::sample(name, &context.cwd.to_string_lossy()));
         let payload = payload.with_context(|| no_such_event(&typed))?;
         Ok(Report::plain(format!("{:#}\n", Value::Object(payload))))
     }
@@ -68,7 +69,7 @@ impl Fire {
         let Some(event) = payload.get("hook_event_name").and_then(Value::as_str) else {
             bail!("the input has no `hook_event_name`; `tenter sample EVENT` prints a whole one");
         };
-        let root = tenter_project::resolve(&self.plugin.map_or_else(plugin::root, Ok)?);
+        let root = tenter_worktree::resolve(&self.plugin.map_or_else(plugin::root, Ok)?);
         let registry = plugin::registry(&root)?;
         ensure!(
             events::NAMES.contains(&event) || registry.hooks.contains_key(event),

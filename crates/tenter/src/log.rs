@@ -5,7 +5,7 @@ use chrono::{DateTime, Local, Utc};
 use clap::Args;
 use serde_json::json;
 use tenter_runtime::Context;
-use tenter_state::{AuditEntry, LogEntry};
+use tenter_store::{AuditEntry, LogEntry};
 use tenter_text::{clip, one_line};
 
 use crate::report::{BAD, DIM, Report};

@@ -3,9 +3,9 @@
 use anyhow::{Context as _, Result};
 use clap::{Args, Subcommand};
 use serde_json::json;
-use tenter_memory::{Memory, Note, OMC_FILE, omc_notes};
+use tenter_knowledge::memory::{Memory, Note, OMC_FILE, omc_notes};
 use tenter_runtime::Context;
-use tenter_state::Folder;
+use tenter_store::Folder;
 use tenter_text::{count, one_line, redact};
 
 use crate::report::{BAD, HEADING, Report};

@@ -39,7 +39,7 @@ impl Run {
 /// The folder above this program's own. In a checkout that is the checkout, whose registry is
 /// newer.
 pub fn root() -> Result<PathBuf> {
-    let program = tenter_project::resolve(&env::current_exe()?);
+    let program = tenter_worktree::resolve(&env::current_exe()?);
     let root = program.ancestors().nth(2).context("this program is in no plugin folder")?;
     Ok(root.parent().filter(|_| root.ends_with(".built")).unwrap_or(root).into())
 }
@@ -55,6 +55,6 @@ pub fn registry(root: &Path) -> Result<Registry> {
         .map(|name| root.join(name))
         .find(|path| path.exists());
     let path = path.with_context(|| format!("there is no hooks.json in {}", root.display()))?;
-    let text = tenter_project::read_text(&path)?.unwrap_or_default();
+    let text = tenter_worktree::read_text(&path)?.unwrap_or_default();
     serde_json::from_str(&text).with_context(|| format!("{} is not a registry", path.display()))
 }

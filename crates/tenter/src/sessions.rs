@@ -6,9 +6,9 @@ use std::env;
 use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::json;
-use tenter_loops::{Active, CANCELLED, Loops};
 use tenter_runtime::Context;
-use tenter_state::{LogEntry, Tick};
+use tenter_session::loops::{Active, CANCELLED, Loops};
+use tenter_store::{LogEntry, Tick};
 
 use crate::report::{HEADING, Report};
 
@@ -159,7 +159,7 @@ fn is_here(context: &Context, loops: &Loops) -> bool {
     let holds_us = |active: Active| {
         active.repository == context.project.repository
             || (!active.root.join(".git").exists()
-                && tenter_project::resolve(&context.cwd).starts_with(&active.root))
+                && tenter_worktree::resolve(&context.cwd).starts_with(&active.root))
     };
     loops.latest().is_ok_and(|latest| latest.is_some_and(holds_us))
 }

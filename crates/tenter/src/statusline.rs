@@ -9,10 +9,10 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use jsonc_parser::cst::{CstInputValue, CstObject};
 use serde_json::{Value, json};
-use tenter_loops::{Loops, Status};
-use tenter_project::resolve;
-use tenter_state::Store;
+use tenter_session::loops::{Loops, Status};
+use tenter_store::Store;
 use tenter_text::{count, one_line};
+use tenter_worktree::resolve;
 
 use crate::client;
 use crate::report::Report;

@@ -7,10 +7,10 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
-use tenter_loops::Summary;
-use tenter_modes::{Outcome, elapsed};
+use tenter_engine::{Outcome, elapsed};
 use tenter_runtime::Context;
-use tenter_upkeep::{Retention, SessionRecord};
+use tenter_session::loops::Summary;
+use tenter_session::upkeep::{Retention, SessionRecord};
 
 use crate::report::Report;
 
@@ -26,8 +26,10 @@ pub struct Prune {
 impl Prune {
     pub fn run(self, context: &Context) -> Result<Report> {
         let age = self.older_than.unwrap_or(Retention::ON_REQUEST.age);
-        let pruned =
-            tenter_upkeep::prune(&context.store, Retention { age, ..Retention::ON_REQUEST })?;
+        let pruned = tenter_session::upkeep::prune(
+            &context.store,
+            Retention { age, ..Retention::ON_REQUEST },
+        )?;
         Ok(Report::new(json!(pruned)).with_line(format!("Tenter {pruned}")))
     }
 }
@@ -86,7 +88,7 @@ impl Totals {
 /// A mode's time is that of its loops; its subagents and tokens are those of the sessions that used
 /// it.
 pub fn stats(context: &Context) -> Result<Report> {
-    let history = tenter_upkeep::history(&context.store)?;
+    let history = tenter_session::upkeep::history(&context.store)?;
     let (mut projects, mut modes) =
         (BTreeMap::<String, Totals>::new(), BTreeMap::<String, Totals>::new());
     for session in &history {

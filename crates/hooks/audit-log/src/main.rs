@@ -7,7 +7,7 @@ use chrono::Utc;
 use serde_json::Value;
 use tenter_runtime::events::PreToolUse;
 use tenter_runtime::{Context, Json, Reply, Result, hook};
-use tenter_state::AuditEntry;
+use tenter_store::AuditEntry;
 use tenter_text::Redacted;
 
 /// File contents: the path says what was touched, and a file may be all secrets.

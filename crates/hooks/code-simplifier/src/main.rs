@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use serde::{Deserialize, Serialize};
-use tenter_loops::Loops;
+use tenter_client::transcript::{Cursor, Entry, Topic, Transcript};
 use tenter_runtime::events::Stop;
 use tenter_runtime::{Context, Reply, Result, hook};
-use tenter_state::Record;
-use tenter_transcript::{Cursor, Entry, Topic, Transcript};
+use tenter_session::loops::Loops;
+use tenter_store::Record;
 
 const SOURCE_EXTENSIONS: [&str; 33] = [
     "c", "cc", "cjs", "cpp", "cs", "dart", "ex", "exs", "go", "h", "hpp", "hs", "java", "js",

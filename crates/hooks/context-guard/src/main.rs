@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use serde::{Deserialize, Serialize};
-use tenter_checkpoint::Checkpoint;
 use tenter_runtime::events::Stop;
 use tenter_runtime::{Context, Reply, Result, hook};
-use tenter_state::Record;
+use tenter_session::checkpoint::Checkpoint;
+use tenter_store::Record;
 
 const LEVELS: [(u64, &str); 2] = [
     (90, "Compaction is near; /compact runs it at a moment you choose."),

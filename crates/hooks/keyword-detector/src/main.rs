@@ -4,13 +4,13 @@ mod obey;
 
 use std::process::ExitCode;
 
-use tenter_agents::Roster;
-use tenter_checkpoint::Checkpoint;
-use tenter_loops::Loops;
 use tenter_orders::Order;
 use tenter_runtime::events::{PreToolUse, PromptSource, UserPromptExpansion, UserPromptSubmit};
 use tenter_runtime::{Context, Reply, Result, hook, tools};
-use tenter_state::Tick;
+use tenter_session::agents::Roster;
+use tenter_session::checkpoint::Checkpoint;
+use tenter_session::loops::Loops;
+use tenter_store::Tick;
 
 use crate::obey::{Response, obey};
 

@@ -1,10 +1,10 @@
 //! Carries out one order.
 
-use tenter_loops::{CANCELLED, Loops, Origin, Start, Status};
-use tenter_modes::{Notice, State};
+use tenter_engine::{Notice, State};
 use tenter_orders::{BadOption, Order, Request};
 use tenter_runtime::{Context, Reply, Result, can};
-use tenter_state::Tick;
+use tenter_session::loops::{CANCELLED, Loops, Origin, Start, Status};
+use tenter_store::Tick;
 
 /// A reply that suits both of a slash command's events.
 pub enum Response {
@@ -141,7 +141,7 @@ fn start(
 ) -> Result<Response> {
     let Some(mode) = context.config.mode(name) else { return Ok(Response::default()) };
     let started = match request {
-        Ok(request) => tenter_loops::start(context, mode, &request, origin)?,
+        Ok(request) => tenter_session::loops::start(context, mode, &request, origin)?,
         Err(mistake) => Start::Refused(mistake.to_string()),
     };
     Ok(match started {

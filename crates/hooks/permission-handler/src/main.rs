@@ -18,7 +18,7 @@ fn decide(context: &Context, event: &PermissionRequest) -> Result<Reply<Permissi
     let verdict = if bash.dangerously_disable_sandbox {
         Err("it asks to leave the sandbox".into())
     } else {
-        tenter_guard::approve_in(context, &bash.command)
+        tenter_session::commands::approve_in(context, &bash.command)
     };
     let line = Redacted::new(&bash.command, 200);
     Ok(match verdict {

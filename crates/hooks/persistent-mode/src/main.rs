@@ -3,16 +3,16 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use tenter_agents::Roster;
-use tenter_loops::{BashRun, Loops};
-use tenter_modes::Step;
+use tenter_client::transcript::Outcome;
+use tenter_engine::Step;
 use tenter_runtime::events::{
     BackgroundTask, Interrupt, InterruptReason, PostToolUse, PostToolUseFailure, Stop, StopFailure,
     TaskKind,
 };
 use tenter_runtime::{Context, Reply, Result, hook, tools};
-use tenter_state::Tick;
-use tenter_transcript::Outcome;
+use tenter_session::agents::Roster;
+use tenter_session::loops::{BashRun, Loops};
+use tenter_store::Tick;
 
 fn main() -> ExitCode {
     hook!().on(stop).on(api_error).on(interrupt).on(bash_returned).on(bash_failed).run()
@@ -33,7 +33,7 @@ fn stop(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
         context.attempt(Roster::settle(&loops.0, |_| true));
     }
 
-    let step = tenter_loops::stop(context, &loops, event)?;
+    let step = tenter_session::loops::stop(context, &loops, event)?;
     if let Step::Continue(text) | Step::Wait(text) | Step::Release(text) = &step {
         context.log(text.lines().next().unwrap_or_default());
     }
@@ -86,7 +86,7 @@ fn bash_returned(context: &Context, event: &PostToolUse) -> Result<Reply<PostToo
         };
         let seconds = event.duration_ms.unwrap_or_default() / 1000.0;
         let duration = Duration::try_from_secs_f64(seconds).unwrap_or_default();
-        tenter_loops::witness(
+        tenter_session::loops::witness(
             context,
             &BashRun { line: &bash.command, outcome, error: "", duration },
         )?;
@@ -99,7 +99,7 @@ fn bash_failed(context: &Context, event: &PostToolUseFailure) -> Result<Reply<Po
         let bash: tools::Bash = event.tool_input.parse()?;
         let outcome = if event.is_interrupt { Outcome::Unclear } else { Outcome::Failed };
         let (line, error) = (&bash.command, &event.error);
-        tenter_loops::witness(
+        tenter_session::loops::witness(
             context,
             &BashRun { line, outcome, error, duration: Duration::ZERO },
         )?;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tenter_process::Output;
 use tenter_runtime::events::PostToolUseFailure;
 use tenter_runtime::{Context, Reply, Result, hook, tools};
-use tenter_state::Record;
+use tenter_store::Record;
 use tenter_text::{Redacted, clip_middle, code_span, digest, one_line};
 
 const REPEATS: u32 = 3;

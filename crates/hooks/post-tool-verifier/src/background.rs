@@ -8,11 +8,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use tenter_loops::Loops;
 use tenter_process::{Ending, Job, Parent};
 use tenter_runtime::events::{PostToolUse, Stop};
 use tenter_runtime::{Context, Reply, Result};
-use tenter_state::Record;
+use tenter_session::loops::Loops;
+use tenter_store::Record;
 use tenter_text::{Redacted, code_span, one_line, redact};
 
 #[derive(Default, Serialize, Deserialize)]

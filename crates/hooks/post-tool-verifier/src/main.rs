@@ -2,6 +2,7 @@
 
 mod background;
 mod formatter;
+mod syntax;
 
 use std::fs;
 use std::path::Path;
@@ -51,7 +52,7 @@ fn report(
             Some(text.replacen(change.new_string.as_ref()?, change.old_string.as_ref()?, 1))
         })
     };
-    match tenter_syntax::broken_by_change(path, &text, before) {
+    match syntax::broken_by_change(path, &text, before) {
         Some(fault) => Ok(Some(format!("Your change broke {}, {fault}.", name(context, path)))),
         None => formatter::run(context, path, &text),
     }

@@ -2,10 +2,10 @@
 
 use std::process::ExitCode;
 
-use tenter_checkpoint::Checkpoint;
-use tenter_loops::Loops;
 use tenter_runtime::events::PreCompact;
 use tenter_runtime::{Context, Reply, Result, hook};
+use tenter_session::checkpoint::Checkpoint;
+use tenter_session::loops::Loops;
 
 fn main() -> ExitCode {
     hook!().on(save).run()

@@ -21,7 +21,8 @@ fn enforce(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>> {
 }
 
 fn judge(context: &Context, line: &str) -> Reply<PreToolUse> {
-    let Some(Objection { severity, reason }) = tenter_guard::object_in(context, line) else {
+    let Some(Objection { severity, reason }) = tenter_session::commands::object_in(context, line)
+    else {
         return Reply::silent();
     };
     let (verb, reply): (_, fn(String) -> _) = match severity {

@@ -1,11 +1,11 @@
 //! The rules for an `Agent` call.
 
 use serde_json::{Map, Value};
-use tenter_agents::{Brief, Launch, Roster};
-use tenter_loops::Loops;
 use tenter_runtime::events::PreToolUse;
 use tenter_runtime::{Context, Reply, Result, tools};
-use tenter_state::Tick;
+use tenter_session::agents::{Brief, Launch, Roster};
+use tenter_session::loops::Loops;
+use tenter_store::Tick;
 use tenter_text::Redacted;
 
 /// From here on, a subagent's report may not fit before the next compaction.

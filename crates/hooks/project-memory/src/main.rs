@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use tenter_memory::Memory;
+use tenter_knowledge::memory::Memory;
 use tenter_runtime::events::{
     Event, PreCompact, SessionEnd, SessionStart, StartSource, Stop, UserPromptSubmit,
 };
@@ -21,7 +21,7 @@ fn main() -> ExitCode {
 }
 
 fn remember(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromptSubmit>> {
-    context.attempt(tenter_memory::learn(context));
+    context.attempt(tenter_knowledge::memory::learn(context));
     let Some(text) = tenter_orders::note(&event.prompt) else { return Ok(Reply::silent()) };
     if !context.is_users(&event.prompt, event.source)? {
         context.log("ignored a note that the user did not type");
@@ -62,6 +62,6 @@ fn brief(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>>
 }
 
 fn learn<E: Event>(context: &Context, _: &E) -> Result<Reply<E>> {
-    tenter_memory::learn(context)?;
+    tenter_knowledge::memory::learn(context)?;
     Ok(Reply::silent())
 }

@@ -3,13 +3,13 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use tenter_agents::Roster;
-use tenter_checkpoint::Checkpoint;
-use tenter_loops::Loops;
 use tenter_runtime::events::{EndReason, SessionEnd};
 use tenter_runtime::{Context, Reply, Result, hook};
-use tenter_state::Tick;
-use tenter_upkeep::Retention;
+use tenter_session::agents::Roster;
+use tenter_session::checkpoint::Checkpoint;
+use tenter_session::loops::Loops;
+use tenter_session::upkeep::Retention;
+use tenter_store::Tick;
 
 /// The client kills this hook after 1.5 s, so the steps go in order of importance and none waits
 /// long.
@@ -30,12 +30,12 @@ fn end(context: &Context, event: &SessionEnd) -> Result<Reply<SessionEnd>> {
         loops.update(|active| active.run.leave(Tick::now()))?;
     }
     Roster::settle(&session, |_| true)?;
-    tenter_upkeep::close_visit(context, &session)?;
+    tenter_session::upkeep::close_visit(context, &session)?;
     loops.tidy()?;
     // The user has asked the client to keep no transcript, and this is a digest of one.
     if context.transcript().is_none() {
         session.remove::<Checkpoint>()?;
     }
-    tenter_upkeep::prune(&context.store, Retention::AUTOMATIC)?;
+    tenter_session::upkeep::prune(&context.store, Retention::AUTOMATIC)?;
     Ok(Reply::silent())
 }

@@ -2,12 +2,12 @@
 
 use std::process::ExitCode;
 
-use tenter_agents::Roster;
-use tenter_checkpoint::Checkpoint;
-use tenter_loops::Loops;
 use tenter_runtime::events::{SessionStart, StartSource};
 use tenter_runtime::{Context, Reply, Result, hook};
-use tenter_state::Tick;
+use tenter_session::agents::Roster;
+use tenter_session::checkpoint::Checkpoint;
+use tenter_session::loops::Loops;
+use tenter_store::Tick;
 
 fn main() -> ExitCode {
     hook!().on(start).run()
@@ -25,7 +25,7 @@ fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>>
         }));
     }
 
-    context.attempt(tenter_upkeep::open_visit(&loops.0));
+    context.attempt(tenter_session::upkeep::open_visit(&loops.0));
     let news = match event.source {
         StartSource::Resume => {
             Roster::settle(&loops.0, |_| true)?;
@@ -34,10 +34,10 @@ fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>>
                 active.farewell().unwrap_or_else(|| active.run.headline(Tick::now()))
             })?
         }
-        StartSource::Clear => tenter_loops::take_cleared(context)?,
+        StartSource::Clear => tenter_session::loops::take_cleared(context)?,
         _ => None,
     };
-    let found = tenter_upkeep::take_problems(&loops.0)?;
+    let found = tenter_session::upkeep::take_problems(&loops.0)?;
     let reply = found.map_or_else(Reply::silent, |found| {
         Reply::context(format!("Tell the user that Tenter's setup found these problems:\n{found}"))
     });

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use tenter_runtime::events::{Setup, SetupTrigger};
 use tenter_runtime::{Context, Reply, Result, hook};
-use tenter_upkeep::Retention;
+use tenter_session::upkeep::Retention;
 
 fn main() -> ExitCode {
     hook!().on(set_up).run()
@@ -12,12 +12,13 @@ fn main() -> ExitCode {
 
 fn set_up(context: &Context, event: &Setup) -> Result<Reply<Setup>> {
     let Some(session) = context.state()? else { return Ok(Reply::silent()) };
-    let mut lines = tenter_upkeep::problems(context);
+    let mut lines = tenter_session::upkeep::problems(context);
     if !lines.is_empty() {
-        context.attempt(tenter_upkeep::leave_problems(&session, &lines));
+        context.attempt(tenter_session::upkeep::leave_problems(&session, &lines));
     }
     if event.trigger == SetupTrigger::Maintenance {
-        let pruned = context.attempt(tenter_upkeep::prune(&context.store, Retention::ON_REQUEST));
+        let pruned =
+            context.attempt(tenter_session::upkeep::prune(&context.store, Retention::ON_REQUEST));
         lines.extend(pruned.filter(|pruned| pruned.sessions > 0).map(|pruned| pruned.to_string()));
     }
     for line in &lines {

@@ -2,10 +2,10 @@
 
 use std::process::ExitCode;
 
+use tenter_knowledge::skills::{Index, Injected, inject};
 use tenter_orders::Order;
 use tenter_runtime::events::{SessionStart, StartSource, UserPromptSubmit};
 use tenter_runtime::{Context, Reply, Result, hook};
-use tenter_skills::{Index, Injected, inject};
 
 fn main() -> ExitCode {
     hook!().on(prompt).on(start).run()
@@ -34,11 +34,11 @@ fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromp
 /// Such a prompt never reaches Claude, and neither would a skill that came with it.
 fn is_answered_by_tenter(context: &Context, prompt: &str) -> bool {
     match tenter_orders::read(prompt, &context.config.triggers()).order {
-        Some(Order::Start { mode, request }) => context
-            .config
-            .mode(mode)
-            .zip(request.ok())
-            .is_none_or(|(mode, request)| tenter_loops::terms(context, mode, &request).is_err()),
+        Some(Order::Start { mode, request }) => {
+            context.config.mode(mode).zip(request.ok()).is_none_or(|(mode, request)| {
+                tenter_session::loops::terms(context, mode, &request).is_err()
+            })
+        }
         Some(_) => prompt.trim_start().starts_with('/'),
         None => false,
     }

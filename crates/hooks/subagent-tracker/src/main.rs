@@ -2,11 +2,11 @@
 
 use std::process::ExitCode;
 
-use tenter_agents::Roster;
+use tenter_client::transcript::Transcript;
 use tenter_runtime::events::{PostToolUse, SubagentStart, SubagentStop};
 use tenter_runtime::{Context, Reply, Result, hook, tools};
-use tenter_state::Tick;
-use tenter_transcript::Transcript;
+use tenter_session::agents::Roster;
+use tenter_store::Tick;
 
 fn main() -> ExitCode {
     hook!().on(start).on(stop).on(stopped_by_lead).run()
@@ -26,7 +26,7 @@ fn stop(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>> 
     };
     let now = Tick::now();
     let files = context.agent_files(id, event.agent_transcript_path.as_deref());
-    let meta = files.as_ref().and_then(tenter_transcript::AgentFiles::meta);
+    let meta = files.as_ref().and_then(tenter_client::transcript::AgentFiles::meta);
     // Counted before the lock is taken, because a transcript can be long.
     let mut tally = None;
     if let Some(transcript) = files.and_then(|files| Transcript::open(&files.transcript)) {

@@ -2,11 +2,11 @@
 
 use std::process::ExitCode;
 
-use tenter_agents::Roster;
-use tenter_deliverables::{Assignment, Catalog};
-use tenter_loops::Loops;
 use tenter_runtime::events::{PostToolUse, SubagentStop};
 use tenter_runtime::{Context, Reply, Result, hook};
+use tenter_session::agents::Roster;
+use tenter_session::deliverables::{Assignment, Catalog};
+use tenter_session::loops::Loops;
 
 fn main() -> ExitCode {
     hook!().on(verify).on(tell_lead).run()

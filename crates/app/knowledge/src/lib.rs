@@ -1,0 +1,4 @@
+//! What Claude is told about a project.
+
+pub mod memory;
+pub mod skills;

@@ -1,0 +1,83 @@
+//! Learns from the transcript which commands really succeeded.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use tenter_client::transcript::{Cursor, Entry, Outcome, Topic};
+use tenter_runtime::Context;
+use tenter_store::Record;
+use tenter_toolchains::Success;
+use tenter_worktree::Project;
+
+use crate::memory::{Command, Memory};
+
+const PER_PURPOSE: usize = 4;
+const MAX_COMMAND_BYTES: usize = 200;
+/// Longer lines are scripts, and the latest lines are enough to learn from.
+const MAX_LINE_BYTES: usize = 2000;
+const MAX_LINES: usize = 500;
+
+#[derive(Default, Serialize, Deserialize)]
+struct Lessons(Cursor);
+
+impl Record for Lessons {
+    const NAME: &'static str = "learning";
+}
+
+/// Takes in what the session has run since the last call.
+pub fn learn(context: &Context) -> Result<()> {
+    let Some((transcript, session)) = context.transcript().zip(context.state()?) else {
+        return Ok(());
+    };
+    let (Lessons(from), mut lines) = (session.read()?, Vec::new());
+    let cursor = transcript.scan_recent(from, &[Topic::Commands], |entry| {
+        if let Entry::Ran { command, cwd, outcome: Outcome::Succeeded, .. } = entry
+            && command.len() <= MAX_LINE_BYTES
+        {
+            lines.push((command.to_owned(), cwd.unwrap_or(&context.cwd).to_owned()));
+        }
+    })?;
+    lines.dedup();
+    let latest = &lines[lines.len().saturating_sub(MAX_LINES)..];
+    let successes = latest.iter().flat_map(|(line, cwd)| tenter_toolchains::succeeded(line, cwd));
+    let commands: Vec<Command> =
+        successes.filter_map(|success| lesson(&context.project, success)).collect();
+    if !commands.is_empty() {
+        context.project_state()?.update(|memory: &mut Memory| {
+            for command in commands {
+                memory.take_in(command);
+            }
+        })?;
+    }
+    if cursor != from {
+        session.write(&Lessons(cursor))?;
+    }
+    Ok(())
+}
+
+/// What `success` teaches, if it ran in one of the repository's work trees and is fit to store.
+fn lesson(
+    project: &Project,
+    Success { purpose, command: line, folder }: Success,
+) -> Option<Command> {
+    let (folder, tree) = (tenter_worktree::resolve(&folder), project.clone().following(&folder));
+    let folder = folder.starts_with(&tree.root).then(|| tree.relative(&folder))?;
+    let is_fit =
+        line.len() <= MAX_COMMAND_BYTES && !tenter_text::has_secret(&format!("{line} {folder}"));
+    is_fit.then(|| Command { id: 0, purpose: format!("{purpose:?}").to_lowercase(), line, folder })
+}
+
+impl Memory {
+    fn take_in(&mut self, command: Command) {
+        let known = self
+            .commands
+            .extract_if(.., |known| known.line == command.line && known.folder == command.folder)
+            .next();
+        let command = known.unwrap_or_else(|| Command { id: self.next_id(), ..command });
+        let mut kept = 1;
+        self.commands.retain(|other| {
+            kept += usize::from(other.purpose == command.purpose);
+            other.purpose != command.purpose || kept <= PER_PURPOSE
+        });
+        self.commands.insert(0, command);
+    }
+}

@@ -1,0 +1,129 @@
+//! Which skills a prompt calls for.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use tenter_config::Glob;
+
+use crate::skills::{Index, Skill};
+
+/// Of a longer prompt only the start and the end are searched: the rest is pasted.
+const SEARCHED_BYTES: usize = 32 << 10;
+
+impl Index {
+    /// The shared rules, which every session gets.
+    pub fn rules(&self) -> Vec<&Skill> {
+        self.skills.iter().filter(|skill| skill.always).collect()
+    }
+
+    /// The skills for `prompt` in `folder` (from the root): most triggers first, then longest.
+    pub fn matching(&self, prompt: &str, folder: &str) -> Vec<&Skill> {
+        let prompt = if self.skills.is_empty() {
+            String::new()
+        } else {
+            fold(&tenter_text::clip_middle(prompt, SEARCHED_BYTES))
+        };
+        let scored = self.skills.iter().filter_map(|skill| {
+            let hits = skill.triggers.iter().filter(|trigger| holds_word(&prompt, trigger));
+            let (count, length) =
+                hits.fold((0, 0), |(count, length), hit| (count + 1, length + hit.len()));
+            let is_here = skill.paths.iter().any(|pattern| covers(pattern, folder));
+            (count > 0 || is_here).then_some((Reverse((count, is_here, length)), skill))
+        });
+        let mut scored: Vec<_> = scored.collect();
+        scored.sort_by_key(|(score, _)| *score);
+        scored.into_iter().map(|(_, skill)| skill).collect()
+    }
+}
+
+pub(crate) fn fold(text: &str) -> String {
+    text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[derive(PartialEq)]
+enum Script {
+    /// Words stand apart.
+    Spaced,
+    /// Words take endings and join in compounds, but begin where the script does.
+    Hangul,
+    Katakana,
+    /// Nothing marks a word's edge.
+    Unbounded,
+}
+
+fn script(character: char) -> Script {
+    match character {
+        '\u{ac00}'..='\u{d7a3}' => Script::Hangul,
+        '\u{30a1}'..='\u{30fa}' | 'ー' => Script::Katakana,
+        '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'.. => Script::Unbounded,
+        _ if character.is_alphanumeric() || character == '_' => Script::Spaced,
+        _ => Script::Unbounded,
+    }
+}
+
+fn holds_word(text: &str, word: &str) -> bool {
+    let (first, last) = (word.chars().next().map(script), word.chars().next_back().map(script));
+    text.contains(word)
+        && text.match_indices(word).any(|(at, _)| {
+            let (before, after) = (
+                text[..at].chars().next_back().map(script),
+                text[at + word.len()..].chars().next().map(script),
+            );
+            (first == Some(Script::Unbounded) || before != first)
+                && (last != Some(Script::Spaced) || after != last)
+        })
+}
+
+/// Whether `folder` is in, or below, the folders that `pattern` names. `api/**/*.ts` names `api`.
+fn covers(pattern: &str, folder: &str) -> bool {
+    let pattern = pattern.replace('\\', "/");
+    let pattern = pattern.trim_start_matches("./").trim_matches('/');
+    let pattern =
+        pattern.rsplit_once("/*.").map_or(pattern, |(folders, _)| folders).trim_end_matches("/**");
+    let glob = pattern.contains(['*', '?', '[', '{']).then(|| Glob::new(pattern).ok()).flatten();
+    let mut above = Path::new(folder).ancestors().filter_map(Path::to_str);
+    // `**/*.tf` names files anywhere, which says nothing of the folder.
+    pattern != "**"
+        && above.any(|above| {
+            above == pattern.trim_end_matches('.')
+                || glob.as_ref().is_some_and(|glob| glob.fit(above).is_some())
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trigger_is_a_whole_word_in_every_script() {
+        for (text, word, expected) in [
+            ("fix ci.", "ci", true),
+            ("be specific about ci_cd", "ci", false),
+            ("ci를 고쳐줘", "ci", true),
+            ("port it to c++17", "c++", true),
+            ("배포해줘", "배포", true),
+            ("재배포", "배포", false),
+            ("本番にデプロイして", "デプロイ", true),
+            ("コンテストに出る", "テスト", false),
+            ("请部署服务", "部署", true),
+        ] {
+            assert_eq!(holds_word(text, word), expected, "{word} in {text}");
+        }
+    }
+
+    #[test]
+    fn a_path_covers_the_folders_below_it() {
+        for pattern in [
+            "web/api",
+            "./web/api/",
+            "web/api/**",
+            "web/*",
+            "**/api",
+            "web/{ui,api}",
+            "web/api/**/*.ts",
+        ] {
+            assert!(covers(pattern, "web/api") && covers(pattern, "web/api/v2"), "{pattern}");
+            assert!(!covers(pattern, "") && !covers(pattern, "website/apis"), "{pattern}");
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! What Claude must still know after its conversation is summarised.
+//!
+//! A [`Checkpoint`] is a bounded digest of the transcript. Each save reads only what is new, so
+//! the first prompt survives any number of compactions.
+
+mod budget;
+mod prompts;
+mod recap;
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use tenter_client::transcript::{Cursor, Entry, Outcome, Topic};
+use tenter_runtime::Context;
+use tenter_store::{Folder, Record};
+use tenter_text::Redacted;
+use tenter_toolchains::Purpose;
+
+use crate::checkpoint::prompts::{Backlog, Prompts};
+
+const MAX_FILES: usize = 200;
+/// How many of the latest commands that may be test runs are looked at closely.
+const MAX_CANDIDATES: usize = 32;
+
+/// The digest of one session.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Checkpoint {
+    cursor: Cursor,
+    began: Option<DateTime<Utc>>,
+    prompts: Prompts,
+    /// From the root, the latest last.
+    files: VecDeque<Redacted>,
+    /// The latest test command, and whether it passed.
+    last_test: Option<(Redacted, bool)>,
+}
+
+impl Record for Checkpoint {
+    const NAME: &'static str = "checkpoint";
+}
+
+impl Checkpoint {
+    /// Brings the session's checkpoint up to date, and gives it.
+    pub fn save(context: &Context, session: &Folder) -> Result<Self> {
+        let mut checkpoint: Self = session.read()?;
+        let before = checkpoint.cursor;
+        checkpoint.catch_up(context)?;
+        if checkpoint.cursor != before {
+            // The recap needs only what is in hand, and the next save reads it all again.
+            context.attempt(session.write(&checkpoint));
+        }
+        Ok(checkpoint)
+    }
+
+    /// Keeps a prompt of the user's that no transcript will hold.
+    pub fn keep_prompt(session: &Folder, text: &str) -> Result<()> {
+        session.update(|checkpoint: &mut Self| checkpoint.prompts.push(text))
+    }
+
+    fn catch_up(&mut self, context: &Context) -> Result<()> {
+        let Some(transcript) = context.transcript() else { return Ok(()) };
+        let (mut said, mut edited, mut candidates) =
+            (Backlog::default(), VecDeque::new(), VecDeque::new());
+        let mut ran_commands = false;
+        self.cursor = transcript.scan(
+            self.cursor,
+            &[Topic::Prompts, Topic::Edits, Topic::Commands],
+            |entry| match entry {
+                Entry::Prompt { text, at } if !tenter_orders::is_relayed(text) => {
+                    self.began = self.began.or(at);
+                    said.push(text);
+                }
+                Entry::Edited(path) => {
+                    move_to_back(&mut edited, path.as_os_str().to_owned(), MAX_FILES);
+                }
+                Entry::Ran {
+                    command,
+                    outcome: outcome @ (Outcome::Succeeded | Outcome::Failed),
+                    ..
+                } => {
+                    ran_commands = true;
+                    if command.len() < 1000
+                        && (command.contains("test") || command.contains("check"))
+                    {
+                        move_to_back(
+                            &mut candidates,
+                            (command.to_owned(), outcome == Outcome::Succeeded),
+                            MAX_CANDIDATES,
+                        );
+                    }
+                }
+                _ => {}
+            },
+        )?;
+
+        said.drain_into(&mut self.prompts, |text| context.was_scheduled(text).unwrap_or(false));
+        // Only the work tree shows what commands and subagents have changed.
+        let written = self
+            .began
+            .filter(|_| ran_commands)
+            .and_then(|at| context.project.written_since(at.into()).ok());
+        let edited = edited.iter().map(|path| context.project.relative(path.as_ref()));
+        for path in written.into_iter().flatten().take(MAX_FILES).chain(edited) {
+            move_to_back(&mut self.files, Redacted::new(&path, 300), MAX_FILES);
+        }
+        let runs_tests = |line: &str| {
+            tenter_toolchains::succeeded(line, &context.cwd)
+                .iter()
+                .any(|run| run.purpose == Purpose::Test)
+        };
+        if let Some((line, passed)) = candidates.iter().rev().find(|(line, _)| runs_tests(line)) {
+            self.last_test = Some((Redacted::new(line, 160), *passed));
+        }
+        Ok(())
+    }
+}
+
+fn move_to_back<T: PartialEq>(recent: &mut VecDeque<T>, item: T, capacity: usize) {
+    if let Some(index) =
+        recent.iter().rposition(|other| *other == item).or((recent.len() >= capacity).then_some(0))
+    {
+        recent.remove(index);
+    }
+    recent.push_back(item);
+}

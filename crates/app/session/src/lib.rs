@@ -1,0 +1,8 @@
+//! What Tenter keeps and does for one session.
+
+pub mod agents;
+pub mod checkpoint;
+pub mod commands;
+pub mod deliverables;
+pub mod loops;
+pub mod upkeep;

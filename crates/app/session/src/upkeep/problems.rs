@@ -1,0 +1,57 @@
+//! What keeps Tenter from working as configured.
+
+use crate::deliverables::Catalog;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use tenter_knowledge::skills::Index;
+use tenter_runtime::Context;
+use tenter_store::{Folder, Record, Store};
+use tenter_text::Redacted;
+
+/// Creates the state folder if need be, and proves that it can be written.
+pub fn prepare(store: &Store) -> Result<()> {
+    store.shared()?.lock("setup", std::time::Duration::ZERO).map(drop)
+}
+
+/// What is wrong in the settings, modes, skills and deliverables that apply to a project.
+pub fn mistakes(context: &Context) -> Vec<String> {
+    let catalog = Catalog::load(context);
+    let patterns = catalog.bad_patterns().collect();
+    let all = [
+        context.config.mistakes.clone(),
+        Index::load(context).mistakes,
+        catalog.mistakes,
+        patterns,
+    ]
+    .concat();
+    all.iter().take(20).map(|mistake| tenter_text::one_line(mistake, 500)).collect()
+}
+
+/// All that keeps Tenter from working as configured, a line each.
+pub fn problems(context: &Context) -> Vec<String> {
+    let unwritable = prepare(&context.store)
+        .err()
+        .map(|error| format!("{error:#}; set TENTER_HOME to a folder that you can write"));
+    unwritable.into_iter().chain(mistakes(context)).chain(context.config.trust_notice()).collect()
+}
+
+/// What Setup found. The client passes nothing from that event to the user or to Claude, so it
+/// waits here for the SessionStart that follows.
+#[derive(Default, Serialize, Deserialize)]
+struct Found(Option<Redacted>);
+
+impl Record for Found {
+    const NAME: &'static str = "setup";
+}
+
+/// Leaves `problems` for [`take_problems`].
+pub fn leave_problems(session: &Folder, problems: &[String]) -> Result<()> {
+    session.write(&Found(Some(Redacted::new(&problems.join("\n"), 4000))))
+}
+
+/// What Setup has just found in this session, once.
+pub fn take_problems(session: &Folder) -> Result<Option<Redacted>> {
+    let Found(found) = session.read()?;
+    session.remove::<Found>()?;
+    Ok(found)
+}

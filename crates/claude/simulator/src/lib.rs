@@ -1,0 +1,9 @@
+//! Fires events at hooks as Claude Code does, and says how it would read their replies.
+
+mod dispatch;
+mod review;
+mod samples;
+
+pub use dispatch::{Dispatcher, Fired};
+pub use review::{Effect, Review};
+pub use samples::sample;

@@ -1,0 +1,274 @@
+//! The loop, as a pure function from state and event to new state and reply.
+//!
+//! Nothing here reads a file, a clock or a process: callers bring the facts. These always hold,
+//! and `tests/properties.rs` checks them:
+//!
+//! - A loop continues at most `max - 1` times.
+//! - [`State::Ended`] is final.
+//! - [`Outcome::Verified`] comes only from [`Verdict::Passed`].
+
+mod events;
+mod push;
+mod signal;
+mod stop;
+mod wording;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use tenter_config::{Goal, Mode};
+use tenter_store::Tick;
+use tenter_text::Redacted;
+
+pub use events::Notice;
+pub use signal::Signal;
+pub use stop::{Findings, Need, Step, Task, Turn, Verdict};
+pub use wording::elapsed;
+
+/// What decides whether the work is done. It is fixed when the loop starts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Check {
+    /// The user chose it, so Tenter runs it.
+    Given {
+        /// The command line.
+        command: String,
+        /// The longest that one run may take.
+        limit: Duration,
+    },
+    /// The project's files suggest it, so only Claude runs it, under the user's permissions.
+    Detected {
+        /// The command.
+        command: String,
+        /// Where, from the root of the work tree.
+        folder: PathBuf,
+    },
+    /// There is none.
+    None,
+}
+
+impl Check {
+    /// The command, if there is one.
+    pub fn command(&self) -> Option<&str> {
+        match self {
+            Self::Given { command, .. } | Self::Detected { command, .. } => Some(command),
+            Self::None => None,
+        }
+    }
+}
+
+/// Where a loop stands.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum State {
+    /// Claude is at work.
+    Running,
+    /// It goes on by itself once what it awaits has come.
+    Waiting(Wait),
+    /// It goes on only at `resume`.
+    Paused {
+        /// Why, as in "you interrupted Claude".
+        why: String,
+        /// Whether the user has been told.
+        announced: bool,
+    },
+    /// It is over.
+    Ended {
+        /// How.
+        outcome: Outcome,
+        /// Why, in a sentence.
+        reason: String,
+    },
+}
+
+/// What a loop awaits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Wait {
+    /// Work that will wake Claude.
+    Background(Redacted),
+    /// The end of plan mode.
+    Plan,
+    /// The user, whom Claude needs for this reason.
+    Blocked(Redacted),
+    /// The user, after this API error.
+    ApiError(Redacted),
+}
+
+/// How a loop ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// The check passed.
+    Verified,
+    /// Claude said DONE and there was no check.
+    Unverified,
+    /// The user ended it.
+    Cancelled,
+    /// Nothing changed for too long.
+    Stalled,
+    /// It ran out of iterations or time.
+    Limit,
+}
+
+/// One run of the check.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CheckRun {
+    /// What went wrong, as in "exit code 1"; nothing for a pass.
+    pub failure: Option<Redacted>,
+    /// The part of a failure's output that matters.
+    pub output: Redacted,
+}
+
+/// What the user ordered. It never changes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Terms {
+    /// The mode's name.
+    pub mode: String,
+    /// Steps that DONE closes one at a time.
+    pub phases: Vec<String>,
+    /// What ends it.
+    pub until: Goal,
+    /// Whether subagents owe the files that their briefs name.
+    pub team: bool,
+    /// The user's words.
+    pub task: Redacted,
+    /// The check.
+    pub check: Check,
+    /// The most iterations.
+    pub max: u32,
+    /// The longest running time.
+    pub timeout: Duration,
+}
+
+impl Terms {
+    /// The terms of `mode`, with limits that the caller has already settled.
+    pub fn new(mode: &Mode, task: &str, check: Check, max: u32, timeout: Duration) -> Self {
+        let (phases, task) = (mode.phases.clone(), Redacted::new(task, 3000));
+        Self {
+            mode: mode.name.clone(),
+            phases,
+            until: mode.until,
+            team: mode.team,
+            task,
+            check,
+            max,
+            timeout,
+        }
+    }
+}
+
+/// One loop, from its start to its end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Loop {
+    /// What was ordered.
+    pub terms: Terms,
+    /// When.
+    pub started: DateTime<Utc>,
+    state: State,
+    iteration: u32,
+    phase: usize,
+    /// Stops in a row without progress.
+    stalls: u32,
+    /// Running time up to `since`, the last change of state.
+    ran: Duration,
+    since: Tick,
+    checks: u32,
+    last_check: Option<CheckRun>,
+    asked: Asked,
+}
+
+/// What Claude is sent back for only once.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Asked {
+    to_reread: bool,
+    about_tests: bool,
+    about_tasks: Vec<String>,
+}
+
+impl Loop {
+    /// A loop in its first iteration.
+    pub fn start(terms: Terms, started: DateTime<Utc>, now: Tick) -> Self {
+        Self {
+            terms,
+            started,
+            state: State::Running,
+            iteration: 1,
+            phase: 0,
+            stalls: 0,
+            ran: Duration::ZERO,
+            since: now,
+            checks: 0,
+            last_check: None,
+            asked: Asked::default(),
+        }
+    }
+
+    /// Where it stands.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Whether it has yet to end.
+    pub fn is_live(&self) -> bool {
+        !matches!(self.state, State::Ended { .. })
+    }
+
+    /// Whether it drives the session: it is neither over nor held for the user.
+    pub fn is_driving(&self) -> bool {
+        matches!(self.state, State::Running | State::Waiting(Wait::Background(_) | Wait::Plan))
+    }
+
+    /// Whether it has stalled or run into a limit.
+    pub fn has_fallen_short(&self) -> bool {
+        matches!(self.state, State::Ended { outcome: Outcome::Stalled | Outcome::Limit, .. })
+    }
+
+    /// Whether only the user's next prompt sets it going again.
+    pub fn awaits_user(&self) -> bool {
+        matches!(self.state, State::Waiting(Wait::Blocked(_) | Wait::ApiError(_)))
+    }
+
+    /// Whether the user has ended it.
+    pub fn was_cancelled(&self) -> bool {
+        matches!(self.state, State::Ended { outcome: Outcome::Cancelled, .. })
+    }
+
+    /// The iteration under way, from 1.
+    pub fn iteration(&self) -> u32 {
+        self.iteration
+    }
+
+    /// The phase under way, in a mode that has phases.
+    pub fn phase(&self) -> Option<&str> {
+        self.terms.phases.get(self.phase).map(String::as_str)
+    }
+
+    /// How often the check has run.
+    pub fn checks(&self) -> u32 {
+        self.checks
+    }
+
+    /// The check's latest run.
+    pub fn last_check(&self) -> Option<&CheckRun> {
+        self.last_check.as_ref()
+    }
+
+    /// The time spent running, without waits and pauses.
+    pub fn running_time(&self, now: Tick) -> Duration {
+        self.ran.saturating_add(if self.state == State::Running {
+            now.since(self.since)
+        } else {
+            Duration::ZERO
+        })
+    }
+
+    /// The one place where the state changes.
+    fn enter(&mut self, state: State, now: Tick) {
+        if self.is_live() {
+            (self.ran, self.since, self.state) = (self.running_time(now), now, state);
+        }
+    }
+}

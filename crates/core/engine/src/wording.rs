@@ -1,0 +1,212 @@
+//! What a loop says of itself, to the user and to Claude.
+
+use std::fmt;
+use std::path::Path;
+use std::time::Duration;
+
+use tenter_config::Goal;
+use tenter_store::Tick;
+use tenter_text::{code_span, count, list, one_line, redact};
+
+use crate::{Check, CheckRun, Loop, Notice, Outcome, State, Wait};
+
+const NO_CHECK: &str = "No check was found, so the result will be unverified (give one with --check). \
+                        It ends when Claude is done";
+const APPROVAL: &str = " Claude may need your approval to run it; to avoid that, use --check or run \
+                        `tenter trust`.";
+
+/// A time to the second, in its two largest units: "45s", "3m 20s", "8h".
+pub fn elapsed(time: Duration) -> String {
+    let seconds = time.as_secs();
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, 0, seconds) => format!("{seconds}s"),
+        (0, minutes, 0) => format!("{minutes}m"),
+        (0, minutes, seconds) => format!("{minutes}m {seconds}s"),
+        (hours, 0, _) => format!("{hours}h"),
+        (hours, minutes, _) => format!("{hours}h {minutes}m"),
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl fmt::Display for CheckRun {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.failure {
+            Some(failure) => write!(formatter, "failed ({})", one_line(failure, 60)),
+            None => formatter.write_str("passed"),
+        }
+    }
+}
+
+impl Loop {
+    /// The user's line at the start. `may_need_approval` is about a detected check.
+    pub fn opening(&self, may_need_approval: bool) -> String {
+        let (mode, check) = (&self.terms.mode, self.check_name());
+        let (end, approval) = match self.terms.check {
+            Check::Given { .. } => (format!("It ends when {check} passes"), ""),
+            Check::Detected { .. } => (
+                format!("It ends when Claude has run {check} and it passes"),
+                if may_need_approval { APPROVAL } else { "" },
+            ),
+            Check::None => (NO_CHECK.into(), ""),
+        };
+        let (iterations, time) =
+            (count(self.terms.max as usize, "iteration"), elapsed(self.terms.timeout));
+        format!(
+            "Tenter: {mode} started. {end}, or after {iterations} or {time}. \
+             Say `cancel {mode}` to stop.{approval}"
+        )
+    }
+
+    /// The user's line on where the loop stands.
+    pub fn headline(&self, now: Tick) -> String {
+        let mode = &self.terms.mode;
+        let standing = match &self.state {
+            State::Running => {
+                format!("is running, in iteration {} of {}.", self.iteration, self.terms.max)
+            }
+            State::Waiting(Wait::Background(what)) => {
+                format!("is waiting for {}.", one_line(what, 160))
+            }
+            State::Waiting(Wait::Plan) => "is waiting until you leave plan mode.".into(),
+            State::Waiting(Wait::Blocked(why)) => {
+                let why = if why.is_empty() {
+                    "Claude gave no reason".into()
+                } else {
+                    one_line(why, 300)
+                };
+                format!("is blocked: {}. Your next prompt resumes it.", why.trim_end_matches('.'))
+            }
+            State::Waiting(Wait::ApiError(error)) => {
+                format!(
+                    "is waiting after an API error ({}). Your next prompt resumes it.",
+                    one_line(error, 80)
+                )
+            }
+            State::Paused { why, .. } => {
+                format!("is paused: {why}. Say `resume {mode}` to go on, or `cancel {mode}`.")
+            }
+            State::Ended { outcome, reason } => {
+                let how = match outcome {
+                    Outcome::Verified => "finished, verified,",
+                    Outcome::Unverified => "finished, unverified,",
+                    Outcome::Cancelled => "was cancelled",
+                    Outcome::Stalled => "stalled",
+                    Outcome::Limit => "stopped",
+                };
+                let iterations = count(self.iteration as usize, "iteration");
+                format!("{how} after {iterations} ({}): {reason}.", elapsed(self.running_time(now)))
+            }
+        };
+        format!("Tenter: {mode} {standing}")
+    }
+
+    /// What Claude must know of the loop: how it ends, or that it is not to be carried on.
+    pub fn reminder(&self) -> String {
+        let mode = &self.terms.mode;
+        match &self.state {
+            State::Paused { .. } => {
+                format!(
+                    "The {mode} loop is paused. Do what the user asks now; only they can resume it."
+                )
+            }
+            State::Ended { outcome: Outcome::Cancelled, .. } => {
+                format!(
+                    "The user cancelled the {mode} loop. Do not go on with its task unless they ask again."
+                )
+            }
+            State::Ended { outcome, .. } => {
+                format!(
+                    "The {mode} loop is over ({outcome}). Do not go on with its task unless the user asks again."
+                )
+            }
+            State::Running | State::Waiting(_) => self.protocol(),
+        }
+    }
+
+    fn protocol(&self) -> String {
+        let check = self.check_name();
+        let verification = match &self.terms.check {
+            Check::Given { .. } if self.terms.until == Goal::Check => {
+                format!("Tenter runs {check} each time you stop.")
+            }
+            Check::Given { .. } => format!("Tenter then runs {check}, which must pass."),
+            Check::Detected { folder, .. } => format!(
+                "It counts only if, after your last change, you have run {check} in {} and it passed: \
+                 whole, in the foreground, with no pipe or filter.",
+                if folder == Path::new("") {
+                    "the project's root".into()
+                } else {
+                    one_line(&folder.to_string_lossy(), 80)
+                },
+            ),
+            Check::None => "No check exists, so test the result yourself.".into(),
+        };
+        let done = self.phase().map_or("all of the task is done".into(), |phase| {
+            format!(
+                "the current phase, now {phase} ({} of {}), is done",
+                self.phase + 1,
+                self.terms.phases.len()
+            )
+        });
+        let last = if self.terms.phases.is_empty() { "" } else { " After the last phase:" };
+        format!(
+            "Tenter's {} loop is on (iteration {} of {}) and sends you back to work until you end a message with \
+             one of these as its last line:\n\
+             - TENTER: DONE when {done}.{last} {verification}\n\
+             - TENTER: BLOCKED <why> when you cannot go on without the user.\n\
+             - TENTER: WAITING when a background task will wake you.",
+            self.terms.mode, self.iteration, self.terms.max
+        )
+    }
+
+    pub(crate) fn resumption(&self) -> Notice {
+        let Self { terms, iteration, .. } = self;
+        let user = format!(
+            "Tenter: {0} resumed in iteration {iteration} of {1}. Say `cancel {0}` to stop.",
+            terms.mode, terms.max
+        );
+        let task = if terms.task.is_empty() {
+            String::new()
+        } else {
+            format!("\nIts task: {}", terms.task)
+        };
+        Notice { user, claude: self.protocol() + &task }
+    }
+
+    pub(crate) fn success(&self, lost_tests: &[String]) -> String {
+        let reason = match self.terms.check {
+            Check::None => "Claude says it is done, and there is no check to confirm it".into(),
+            _ => format!("{} passed", self.check_name()),
+        };
+        if lost_tests.is_empty() {
+            reason
+        } else {
+            format!("{reason}, but Claude {}", redact(&list(lost_tests, 400)))
+        }
+    }
+
+    pub(crate) fn shortfall(&self, cause: &str) -> String {
+        match &self.last_check {
+            Some(run) if run.failure.is_some() => {
+                format!("{cause}, and {} last {run}", self.check_name())
+            }
+            _ => format!("{cause} before the work was verified"),
+        }
+    }
+
+    pub(crate) fn refusal(&self) -> String {
+        let check = self.check_name();
+        format!(
+            "Claude was not allowed to run {check} (allow it, run `tenter trust`, or start again with --check)"
+        )
+    }
+
+    pub(crate) fn check_name(&self) -> String {
+        code_span(&one_line(self.terms.check.command().unwrap_or("the check"), 160))
+    }
+}

@@ -1,0 +1,172 @@
+//! What holds for every loop, whatever happens to it.
+
+use std::time::Duration;
+
+use chrono::DateTime;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use tenter_config::{Goal, Mode};
+use tenter_engine::{
+    Check, CheckRun, Findings, Loop, Need, Outcome, Signal, State, Step, Task, Terms, Turn, Verdict,
+};
+use tenter_store::Tick;
+use tenter_text::Redacted;
+
+#[derive(Clone, Debug)]
+enum Event {
+    Stop(Turn, Findings),
+    Prompt(bool),
+    Resume,
+    Pause,
+    Leave,
+    ApiError,
+    Cancel,
+}
+
+fn long_text() -> impl Strategy<Value = String> {
+    (0..3000_usize).prop_map(|length| "é한 ".chars().cycle().take(length).collect())
+}
+
+fn loops() -> impl Strategy<Value = Loop> {
+    let check = (0..3, long_text()).prop_map(|(kind, command)| match kind {
+        0 => Check::None,
+        1 => Check::Given { command, limit: Duration::from_secs(1) },
+        _ => Check::Detected { command: "make test".into(), folder: "".into() },
+    });
+    (check, long_text(), 0..4_usize, any::<bool>(), 1..20_u32).prop_map(
+        |(check, task, phases, until_check, max)| {
+            let until = if until_check { Goal::Check } else { Goal::Done };
+            let mode = Mode {
+                name: "autopilot".into(),
+                phases: vec!["review".into(); phases],
+                until,
+                ..Mode::default()
+            };
+            Loop::start(
+                Terms::new(&mode, &task, check, max, Duration::from_mins(10)),
+                DateTime::UNIX_EPOCH,
+                Tick(0),
+            )
+        },
+    )
+}
+
+fn stops() -> impl Strategy<Value = Event> {
+    let signal = prop::option::of(
+        prop_oneof![3 => Just(Signal::Done), 1 => Just(Signal::Waiting), 1 => long_text().prop_map(Signal::Blocked)],
+    );
+    let task = (0..6_u8, long_text()).prop_map(|(id, label)| {
+        if id == 0 { Task::Delegated(label) } else { Task::Shell { id: id.to_string(), label } }
+    });
+    let verdict = (0..5, long_text(), 0..2_usize).prop_map(|(kind, text, lost)| match kind {
+        0 => Verdict::Passed { lost_tests: vec![text; lost] },
+        1 => Verdict::Unchecked { lost_tests: vec![text; lost] },
+        2 => Verdict::Failed(CheckRun {
+            failure: Some(Redacted::new("exit code 1", 60)),
+            output: Redacted::new(&text, 1600),
+        }),
+        3 => Verdict::Unproven { why: "you have not run it".into(), line: text },
+        _ => Verdict::Undelivered(vec![text]),
+    });
+    let rare = || prop::bool::weighted(0.05);
+    (
+        signal,
+        prop::collection::vec(task, 0..2),
+        prop::option::of(verdict),
+        any::<[bool; 2]>(),
+        rare(),
+        rare(),
+    )
+        .prop_map(
+            |(signal, tasks, verdict, [used_tools, changed_files], is_planning, was_refused)| {
+                Event::Stop(
+                    Turn { signal, is_planning, tasks },
+                    Findings { used_tools, changed_files, was_refused, verdict },
+                )
+            },
+        )
+}
+
+/// Events, each with the clock's reading, which may jump either way.
+fn histories() -> impl Strategy<Value = Vec<(Event, u64)>> {
+    let others = prop::sample::select(vec![
+        Event::Resume,
+        Event::Resume,
+        Event::Pause,
+        Event::Leave,
+        Event::ApiError,
+    ]);
+    let event = prop_oneof![30 => stops(), 6 => any::<bool>().prop_map(Event::Prompt), 5 => others, 1 => Just(Event::Cancel)];
+    prop::collection::vec((event, 0..100_000_u64), 0..60)
+}
+
+fn apply(run: &mut Loop, event: Event, now: Tick) -> Option<Step> {
+    match event {
+        Event::Stop(turn, findings) => return Some(run.stop(&turn, findings, now)),
+        Event::Prompt(is_users) => drop(run.prompt(is_users, now)),
+        Event::Resume => drop(run.resume(now)),
+        Event::Pause => run.pause("Esc", now),
+        Event::Leave => run.leave(now),
+        Event::ApiError => run.api_error("overloaded", now),
+        Event::Cancel => run.cancel("cancelled", now),
+    }
+    None
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_loop_always_ends(mut run in loops(), history in histories()) {
+        let (mut pushes, mut idle_pushes) = (0, 0);
+        for (event, now) in history {
+            let is_idle = matches!(&event, Event::Stop(_, findings) if !findings.used_tools);
+            let is_push = matches!(apply(&mut run, event, Tick(now)), Some(Step::Continue(_)));
+            pushes += u32::from(is_push);
+            idle_pushes = if is_push && is_idle { idle_pushes + 1 } else { 0 };
+            prop_assert!(pushes < run.terms.max && idle_pushes < 5);
+        }
+        run.resume(Tick(0));
+        for _ in 0..5 {
+            run.stop(&Turn::default(), Findings::default(), Tick(0));
+        }
+        prop_assert!(!run.is_live());
+    }
+
+    #[test]
+    fn an_end_is_final(mut run in loops(), before in histories(), after in histories()) {
+        for (event, now) in before.into_iter().chain([(Event::Cancel, 0)]) {
+            apply(&mut run, event, Tick(now));
+        }
+        let ended = run.clone();
+        for (event, now) in after {
+            prop_assert!(matches!(apply(&mut run, event, Tick(now)), None | Some(Step::Ignore)));
+            prop_assert!(!run.is_live() && run == ended);
+        }
+    }
+
+    #[test]
+    fn only_a_pass_is_called_verified(mut run in loops(), history in histories()) {
+        for (event, now) in history {
+            let is_pass = matches!(&event, Event::Stop(turn, Findings { verdict: Some(Verdict::Passed { .. }), .. }) if run.need(turn) == Need::Verdict);
+            let was_live = run.is_live();
+            apply(&mut run, event, Tick(now));
+            if was_live && matches!(run.state(), State::Ended { outcome: Outcome::Verified, .. }) {
+                prop_assert!(is_pass && run.terms.check != Check::None);
+            }
+        }
+    }
+
+    #[test]
+    fn messages_keep_to_their_budgets(mut run in loops(), history in histories()) {
+        for (event, now) in history {
+            let is_report = matches!(&event, Event::Stop(turn, _) if run.need(turn) == Need::Verdict);
+            let budget = if is_report { 2048 } else { 400 };
+            match apply(&mut run, event, Tick(now)) {
+                Some(Step::Continue(text)) => prop_assert!(text.len() <= budget),
+                Some(Step::Wait(line) | Step::Release(line)) => prop_assert!(!line.contains('\n')),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! What a change to a file or folder would cost.
+
+use std::path::Path;
+
+use tenter_bash::{Command, UNKNOWN, Word};
+
+use super::changes::{Change, Effect};
+use super::places::{self, Target, each};
+use super::work::Work;
+use super::{Objection, machine};
+use crate::{Files, Surroundings, shown, wildcard};
+
+const NAME_WHAT_TO_DELETE: &str = "Name only the files or build folders that should go.";
+
+pub(super) fn object(
+    change: &Change,
+    command: &Command,
+    around: &Surroundings,
+    work: &mut Work,
+) -> Option<Objection> {
+    let Some(path) = command.path(&change.path) else {
+        return unknown_tree(&change.path).filter(|_| change.effect == Effect::DeleteTree);
+    };
+    if path == Path::new("/dev/null") {
+        return None;
+    }
+    let target = Target { path, is_pattern: change.path.is_pattern };
+    let case = Case { effect: change.effect, target: &target, around };
+    case.tenter_files().or_else(|| case.disk()).or_else(|| match change.effect {
+        Effect::Edit => None,
+        Effect::Overwrite => case.git_data().or_else(|| case.vital_file()),
+        Effect::Delete => {
+            case.git_data().or_else(|| case.vital_file()).or_else(|| case.sweep(work))
+        }
+        Effect::Move => case.vital_folder().or_else(|| case.git_data()),
+        Effect::Reown => case.vital_folder(),
+        Effect::DeleteTree => (case.vital_folder())
+            .or_else(|| case.git_data())
+            .or_else(|| case.vital_file())
+            .or_else(|| case.valued_folder())
+            .or_else(|| case.sweep(work)),
+    })
+}
+
+fn unknown_tree(path: &Word) -> Option<Objection> {
+    let after_variable = path.text.strip_prefix(UNKNOWN).filter(|_| path.starts_unset);
+    if after_variable.is_some_and(|rest| rest == "/*" && path.is_pattern) {
+        return Some(Objection::ask(
+            "The line does not set this variable, and if it is empty this deletes `/*`. \
+             Write it as `${NAME:?}`.",
+        ));
+    }
+    Path::new(&path.text).ends_with(".git").then(other_repository)
+}
+
+fn other_repository() -> Objection {
+    Objection::ask("This deletes a repository with its history. Move it aside instead.")
+}
+
+struct Case<'a> {
+    effect: Effect,
+    target: &'a Target,
+    around: &'a Surroundings<'a>,
+}
+
+impl Case<'_> {
+    fn takes_tree(&self) -> bool {
+        matches!(self.effect, Effect::DeleteTree | Effect::Move)
+    }
+
+    fn reason(&self, what: &str, advice: &str) -> String {
+        let verb = match self.effect {
+            Effect::Edit | Effect::Overwrite => "overwrite",
+            Effect::Delete | Effect::DeleteTree => "delete",
+            Effect::Move => "move away",
+            Effect::Reown => "change the permissions of",
+        };
+        format!(
+            "This would {verb} {what} ({}). {advice}",
+            shown(&self.target.path.to_string_lossy())
+        )
+    }
+
+    fn tenter_files(&self) -> Option<Objection> {
+        let is_touched = self.around.protected.iter().any(|folder| {
+            self.target.is_within(folder) || (self.takes_tree() && self.target.covers(folder))
+        });
+        is_touched.then(|| {
+            self.vital_folder().filter(|_| self.takes_tree()).unwrap_or_else(|| {
+                Objection::deny(
+                    "Only the user may change Tenter's state and user configuration. \
+                     Reading them is fine; ask the user for the change.",
+                )
+            })
+        })
+    }
+
+    fn disk(&self) -> Option<Objection> {
+        let path = &self.target.path;
+        places::is_disk(path).then(|| machine::erased_disk(path))
+    }
+
+    /// What `target` would take with it, if the machine or its user cannot do without that.
+    fn foundation(&self, target: &Target) -> Option<&'static str> {
+        let is_a_home = |parent| target.path.parent() == Some(Path::new(parent));
+        if target.path.parent().is_none() {
+            Some("the whole file system")
+        } else if self.around.home.is_some_and(|home| target.is(home)) {
+            Some("the home folder")
+        } else if is_a_home("/home") || is_a_home("/Users") {
+            Some("a home folder")
+        } else {
+            let system = each(Path::new("/"), places::SYSTEM_FOLDERS);
+            let mut folders = system.chain(self.around.home.map(Path::to_owned));
+            folders.any(|folder| target.covers(&folder)).then_some("a system folder")
+        }
+    }
+
+    fn vital_folder(&self) -> Option<Objection> {
+        let emptied = self.target.emptied_folder();
+        let whole = emptied.as_ref().unwrap_or(self.target);
+        let is_routine = emptied.as_ref().is_some_and(|it| places::is_temporary_folder(&it.path));
+        let takes_project = match self.effect {
+            Effect::DeleteTree => whole.covers(self.around.project_root),
+            Effect::Move => self.target.covers(self.around.project_root),
+            _ => false,
+        };
+        let what = self.foundation(whole).filter(|_| !is_routine);
+        let what = what.or(takes_project.then_some("the whole project"))?;
+        Some(Objection::deny(self.reason(what, "Name only the files or build folders you mean.")))
+    }
+
+    fn git_data(&self) -> Option<Objection> {
+        let root = self.around.project_root;
+        let git = root.join(".git");
+        let is_searched_for = self.target.as_search().is_some_and(|(folder, name)| {
+            folder.covers(root) && name.starts_with('.') && wildcard::matches_file(name, ".git")
+        });
+        let is_touched = is_searched_for
+            || (self.target.is_within(&git)
+                && (each(&git, places::GIT_ESSENTIALS).any(|part| self.target.covers(&part))
+                    || self.target.is_within(&git.join("objects"))));
+        let is_lock = self.target.path.extension().is_some_and(|it| it == "lock");
+        (is_touched && !is_lock).then(|| {
+            Objection::deny(self.reason("the repository's history", "Use a git command instead."))
+        })
+    }
+
+    fn vital_file(&self) -> Option<Objection> {
+        let personal = self.around.home.into_iter().flat_map(|it| each(it, places::PERSONAL_FILES));
+        let mut files = each(Path::new("/"), places::SYSTEM_FILES).chain(personal);
+        files.any(|file| self.target.is(&file)).then(|| {
+            Objection::ask(self.reason("keys or settings", "Keep a copy, or edit it in place."))
+        })
+    }
+
+    fn valued_folder(&self) -> Option<Objection> {
+        let emptied = self.target.emptied_folder();
+        let whole = emptied.as_ref().unwrap_or(self.target);
+        let path = &whole.path;
+        if let Ok(inside) = path.strip_prefix(self.around.project_root) {
+            return (path.ends_with(".git") && !places::is_disposable(inside))
+                .then(other_repository);
+        }
+        let mut personal =
+            self.around.home.into_iter().flat_map(|home| each(home, places::PERSONAL_FOLDERS));
+        let is_system = each(Path::new("/"), places::SYSTEM_TREES).any(|it| whole.is_within(&it))
+            && !path.starts_with("/var/lib/apt");
+        let what = if personal.any(|folder| whole.covers(&folder)) {
+            "personal files"
+        } else if is_system {
+            "files that the system needs"
+        } else if path.parent() == Some(Path::new("/")) && !places::is_disposable(path) {
+            "a top-level folder"
+        } else {
+            let is_repository = path.ends_with(".git") || path.join(".git").exists();
+            return (is_repository && !places::is_disposable(path)).then(other_repository);
+        };
+        Some(Objection::ask(self.reason(what, NAME_WHAT_TO_DELETE)))
+    }
+
+    /// Deleting many files at once: all in a folder, or all that a search finds.
+    fn sweep(&self, work: &mut Work) -> Option<Objection> {
+        let root = self.around.project_root;
+        let (folder, names) = match (self.target.emptied_folder(), self.target.as_search()) {
+            (Some(folder), _) => (folder, "*"),
+            (None, Some(search)) => search,
+            (None, None) if self.effect == Effect::DeleteTree && self.target.path.is_dir() => {
+                (Target { path: self.target.path.clone(), is_pattern: false }, "*")
+            }
+            (None, None) => return None,
+        };
+        let outside_project =
+            || self.foundation(&folder).filter(|_| !places::is_temporary_folder(&folder.path));
+        let Ok(inside) = folder.path.strip_prefix(root) else {
+            let what = format!("files throughout {}", outside_project()?);
+            return Some(Objection::ask(self.reason(&what, NAME_WHAT_TO_DELETE)));
+        };
+        if folder.path == root && names == "*" {
+            return Some(Objection::ask(self.reason("the project's files", NAME_WHAT_TO_DELETE)));
+        }
+        let is_routine = places::is_disposable(&inside.join(names)) || names.contains(UNKNOWN);
+        if is_routine || inside.starts_with(".git") || !folder.path.is_dir() {
+            return None;
+        }
+        let pattern = format!(":(glob)**/{names}");
+        let lost = work.at_stake(Some(&folder.path), &[&pattern], Files::Changed)?;
+        Some(Objection::ask(self.reason(&lost, "Commit or stash first.")))
+    }
+}

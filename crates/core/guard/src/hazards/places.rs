@@ -1,0 +1,104 @@
+//! The places that matter, and whether a path or a pattern reaches them.
+
+use std::path::{Path, PathBuf};
+
+use tenter_bash::{UNKNOWN, listed};
+
+use crate::wildcard;
+
+pub(super) const SYSTEM_FOLDERS: &str = "/bin /boot /dev /etc /home /lib /lib32 /lib64 /media /mnt \
+    /opt /proc /root /run /sbin /srv /sys /tmp /usr/bin /usr/include /usr/lib /usr/lib64 \
+    /usr/local/bin /usr/local/lib /usr/sbin /usr/share /var/lib /var/log /var/www /Applications \
+    /Library /System /Users /Volumes /private";
+/// Folders whose every subfolder the system needs.
+pub(super) const SYSTEM_TREES: &str = "/bin /boot /etc /lib /lib64 /sbin /usr/bin /usr/lib \
+    /usr/sbin /var/lib /System";
+pub(super) const SYSTEM_FILES: &str = "/etc/passwd /etc/shadow /etc/group /etc/sudoers /etc/fstab \
+    /etc/hosts /bin/sh /bin/bash /proc/sysrq-trigger";
+/// Within the home folder.
+pub(super) const PERSONAL_FOLDERS: &str = ".ssh .gnupg .aws .kube .claude .config .local/share \
+    Desktop Documents Downloads Library Movies Music Pictures Videos Projects projects code dev \
+    repos src work workspace";
+pub(super) const PERSONAL_FILES: &str = ".bashrc .bash_profile .profile .zshrc .gitconfig \
+    .ssh/config .ssh/authorized_keys .ssh/id_rsa .ssh/id_ed25519 .aws/credentials";
+/// Within `.git`: what cannot be rebuilt.
+pub(super) const GIT_ESSENTIALS: &str =
+    "HEAD config index logs packed-refs refs/heads refs/stash objects/pack";
+
+/// Names that a build or an install can make again.
+const DISPOSABLE: &str = "target node_modules build dist out coverage vendor tmp .venv venv .tox \
+    .next .gradle .cache __pycache__ .pytest_cache .mypy_cache .ruff_cache .DS_Store *.pyc *.o \
+    *.log *.tmp *.orig *.bak *.egg-info";
+
+const DISK_PREFIXES: &str = "sd hd vd xvd nvme mmcblk md dm- disk rdisk mapper mem root";
+
+/// An absolute path that may be a pattern.
+pub(super) struct Target {
+    pub path: PathBuf,
+    pub is_pattern: bool,
+}
+
+impl Target {
+    /// Whether it is `place` or a folder above it.
+    pub fn covers(&self, place: &Path) -> bool {
+        self.is_on_the_way(place) && self.path.iter().nth(place.iter().count()).is_none()
+    }
+
+    /// Whether it is `place` or something inside.
+    pub fn is_within(&self, place: &Path) -> bool {
+        self.is_on_the_way(place) && place.iter().nth(self.path.iter().count()).is_none()
+    }
+
+    pub fn is(&self, place: &Path) -> bool {
+        self.covers(place) && self.is_within(place)
+    }
+
+    fn is_on_the_way(&self, place: &Path) -> bool {
+        self.path.iter().zip(place).all(|(own, name)| {
+            own == name
+                || (self.is_pattern
+                    && wildcard::matches_file(&own.to_string_lossy(), &name.to_string_lossy()))
+        })
+    }
+
+    /// The folder, if this stands for all that is in it, as `folder/*` does.
+    pub fn emptied_folder(&self) -> Option<Target> {
+        let is_everything = |path: &Path| {
+            path.file_name()
+                .and_then(|it| it.to_str())
+                .is_some_and(|it| listed("* ** *.* ?* .*", it))
+        };
+        let folder = self.path.ancestors().find(|path| !is_everything(path))?;
+        (self.is_pattern && folder != self.path)
+            .then(|| Target { path: folder.to_owned(), is_pattern: true })
+    }
+
+    /// The folder and the pattern for names, if this is a search, as `folder/**/name` is.
+    pub fn as_search(&self) -> Option<(Target, &str)> {
+        let (folder, name) = self.path.to_str().filter(|_| self.is_pattern)?.split_once("/**/")?;
+        let path = PathBuf::from(if folder.is_empty() { "/" } else { folder });
+        Some((Target { path, is_pattern: true }, name))
+    }
+}
+
+/// The blank-separated `paths`, from `base`.
+pub(super) fn each(base: &Path, paths: &'static str) -> impl Iterator<Item = PathBuf> {
+    paths.split_ascii_whitespace().map(|path| base.join(path))
+}
+
+/// Whether the relative `path` is, or is inside, something that can be made again.
+pub(super) fn is_disposable(path: &Path) -> bool {
+    let mut names = path.iter().filter_map(|name| name.to_str());
+    names.any(|name| DISPOSABLE.split_ascii_whitespace().any(|it| wildcard::matches(it, name)))
+}
+
+pub(super) fn is_temporary_folder(path: &Path) -> bool {
+    ["/tmp", "/var/tmp", "/private/tmp"].iter().any(|folder| path == Path::new(folder))
+}
+
+pub(super) fn is_disk(path: &Path) -> bool {
+    path.strip_prefix("/dev").ok().and_then(Path::to_str).is_some_and(|device| {
+        device.starts_with(['*', UNKNOWN])
+            || DISK_PREFIXES.split(' ').any(|it| device.starts_with(it))
+    })
+}

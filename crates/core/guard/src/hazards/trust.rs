@@ -1,0 +1,35 @@
+//! The `tenter` commands that speak for the user: trust and notes.
+
+use tenter_bash::{Code, Command, UNKNOWN, listed};
+
+use super::Objection;
+
+pub(super) fn object(command: &Command) -> Option<Objection> {
+    // An unknown program could be `tenter` itself.
+    let names_tenter =
+        |word: &str| word.rsplit(['/', '=']).next() == Some("tenter") || word.starts_with(UNKNOWN);
+    let arguments = command.words().skip_while(|word| !names_tenter(word));
+    let words: Vec<&str> = arguments.take_while(|word| !listed("explain help", word)).collect();
+    let objection = if words.contains(&"trust") {
+        Objection::deny("Only the user may trust a project. Ask them to run `tenter trust`.")
+    } else if words
+        .windows(2)
+        .any(|pair| pair[0] == "memory" && listed("add edit forget import", pair[1]))
+    {
+        Objection::ask(
+            "This changes the user's own notes. They can begin a prompt with `remember:`.",
+        )
+    } else {
+        return None;
+    };
+    let asks_for_help = command.words().any(|word| listed("-h --help", word));
+    (may_start_tenter(command) && !asks_for_help).then_some(objection)
+}
+
+/// Whether it is `tenter`, the plugin's `scripts/run`, `cargo run`, or a script of any name.
+fn may_start_tenter(command: &Command) -> bool {
+    listed("tenter run", command.program())
+        || (command.program() == "cargo" && command.words().any(|word| listed("run r", word)))
+        || !command.name.is_known()
+        || matches!(command.code(), Some(Code::File(_)))
+}

@@ -1,0 +1,65 @@
+//! Two verdicts on a Bash line: whether to [`object`] to it, and whether to [`approve`] it.
+//!
+//! They lean opposite ways. An objection needs a known hazard, so what is not understood passes:
+//! it guards against accidents and is no sandbox. An approval needs every part to be understood.
+
+mod approval;
+mod hazards;
+mod repository;
+mod wildcard;
+
+use std::path::{Path, PathBuf};
+
+use tenter_bash::{Script, Start, Unreadable};
+
+pub use approval::{AskRules, Doubt, approve};
+pub use hazards::{Objection, Severity, object};
+pub use repository::{Files, Git, Repository};
+
+/// Where a line would run. All paths are absolute.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    /// The shell's working folder.
+    pub cwd: &'a Path,
+    /// The top of the work tree.
+    pub project_root: &'a Path,
+    /// The user's home folder.
+    pub home: Option<&'a Path>,
+    /// Tenter's state folder, which `$TENTER_HOME` is taken to name, then its configuration folder.
+    pub protected: &'a [PathBuf],
+    /// The user's patterns for commands to deny, such as `terraform destroy`, which matches
+    /// whatever follows, or `kubectl delete * --all`.
+    pub deny: &'a [String],
+    /// The user's patterns for commands to ask about.
+    pub ask: &'a [String],
+    /// Asked only when a verdict depends on it.
+    pub repository: &'a dyn Repository,
+}
+
+/// Variables, and their usual values within the home folder.
+const HOME_VARIABLES: [(&str, &str); 3] = [
+    ("XDG_CONFIG_HOME", ".config"),
+    ("XDG_DATA_HOME", ".local/share"),
+    ("XDG_STATE_HOME", ".local/state"),
+];
+
+impl Surroundings<'_> {
+    fn read(&self, line: &str) -> Result<Script, Unreadable> {
+        let in_home = HOME_VARIABLES.map(|(name, path)| (name, self.home.map(|it| it.join(path))));
+        let known = [
+            ("HOME", self.home),
+            ("SHELL", Some(Path::new("/bin/sh"))),
+            ("TENTER_HOME", self.protected.first().map(PathBuf::as_path)),
+            ("CLAUDE_PROJECT_DIR", Some(self.project_root)),
+        ];
+        let all = known.into_iter().chain(in_home.iter().map(|(name, it)| (*name, it.as_deref())));
+        let variables: Vec<_> = all.filter_map(|(name, path)| Some((name, path?))).collect();
+        let work_tree = Some(self.project_root);
+        tenter_bash::read(line, Start { folder: self.cwd, work_tree, variables: &variables })
+    }
+}
+
+/// `text`, made fit to be quoted in a reason.
+fn shown(text: &str) -> String {
+    tenter_text::code_span(&tenter_text::one_line(text, 80))
+}

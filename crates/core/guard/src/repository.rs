@@ -1,0 +1,70 @@
+//! The facts about a repository that some verdicts depend on.
+
+use std::path::Path;
+
+use tenter_worktree::ask_git;
+
+/// Which files count as uncommitted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Files {
+    /// Tracked files with changes.
+    Changed,
+    /// Those, and untracked files.
+    ChangedOrNew,
+    /// Those, and ignored files.
+    ChangedNewOrIgnored,
+}
+
+/// The repository around a folder. `None` means unknown, for which the worst is assumed.
+pub trait Repository {
+    /// The uncommitted files that match `paths`, or all of them if there are no `paths`.
+    fn uncommitted(&self, folder: &Path, paths: &[&str], files: Files) -> Option<Vec<String>>;
+
+    /// Whether anything is stashed.
+    fn has_stashes(&self, folder: &Path) -> Option<bool>;
+
+    /// The branch that is checked out.
+    fn current_branch(&self, folder: &Path) -> Option<String>;
+
+    /// The branch that `origin` starts on. `main` and `master` count as default branches anyway.
+    fn default_branch(&self, folder: &Path) -> Option<String>;
+
+    /// Whether `name` is known to be a commit, a tag or a branch, here or on `origin`.
+    fn is_revision(&self, folder: &Path, name: &str) -> bool;
+}
+
+/// Answers by running `git`, without taking locks or starting a file system monitor.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Git;
+
+impl Repository for Git {
+    fn uncommitted(&self, folder: &Path, paths: &[&str], files: Files) -> Option<Vec<String>> {
+        let selection: &[&str] = match files {
+            Files::Changed => &["-uno"],
+            Files::ChangedOrNew => &["-unormal"],
+            Files::ChangedNewOrIgnored => &["-unormal", "--ignored=matching"],
+        };
+        let status = ["status", "--porcelain", "-z", "--no-renames"];
+        let entries = ask_git(folder, &[&status, selection, &["--"], paths].concat())?;
+        Some(entries.split('\0').filter_map(|entry| entry.get(3..)).map(str::to_owned).collect())
+    }
+
+    fn has_stashes(&self, folder: &Path) -> Option<bool> {
+        ask_git(folder, &["for-each-ref", "refs/stash"]).map(|found| !found.is_empty())
+    }
+
+    fn current_branch(&self, folder: &Path) -> Option<String> {
+        ask_git(folder, &["symbolic-ref", "--short", "HEAD"])
+    }
+
+    fn default_branch(&self, folder: &Path) -> Option<String> {
+        let target = ask_git(folder, &["symbolic-ref", "refs/remotes/origin/HEAD"])?;
+        target.strip_prefix("refs/remotes/origin/").map(str::to_owned)
+    }
+
+    fn is_revision(&self, folder: &Path, name: &str) -> bool {
+        let exists =
+            |name: &str| ask_git(folder, &["rev-parse", "--verify", "--end-of-options", name]);
+        exists(name).or_else(|| exists(&format!("refs/remotes/origin/{name}"))).is_some()
+    }
+}

@@ -1,0 +1,216 @@
+//! Looks a command up in the table.
+
+use tenter_bash::{Command, Kind, KnownFlag, Recognised, Word, listed, recognise};
+
+use crate::table::{Flags, LAUNCHERS, LOCAL_FOLDERS, Operands, RUNNERS, Runner};
+use crate::{Purpose, tasks};
+
+/// Spellings that count as one when a command is compared with a check.
+const SYNONYMS: [(&str, &str); 2] = [("--all", "--workspace"), ("t", "test")];
+
+/// A command that starts a known runner.
+pub struct Invocation<'a> {
+    /// What it is for.
+    pub purpose: Purpose,
+    /// How much of its work it does.
+    pub coverage: Coverage<'a>,
+    /// Whether it is named in a way that could mean another program, such as `./cargo`.
+    pub may_be_impostor: bool,
+    /// The Node package binary that it downloads if the project lacks it.
+    pub downloads: Option<&'a str>,
+    row: usize,
+    arguments: &'a [Word],
+    subcommand: &'static str,
+    flags: Vec<KnownFlag<'a>>,
+    operands: Vec<&'a str>,
+}
+
+/// How much of a runner's work its arguments leave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Coverage<'a> {
+    /// All of it.
+    Whole,
+    /// Perhaps only a part, and nothing else.
+    Partial,
+    /// This argument is not understood, so it may do anything.
+    Unknown(&'a str),
+}
+
+impl<'a> Invocation<'a> {
+    /// The runner that `command` starts, directly or through launchers such as `uv run`.
+    pub fn of(command: &'a Command) -> Option<Self> {
+        let name = command.name.text.as_str();
+        let is_project_wrapper = listed("./mvnw ./gradlew", name);
+        let program = if is_project_wrapper { name } else { command.program() };
+        let mut invocation = Self::launched(program, &command.arguments, 2)?;
+        let folder = name.trim_start_matches("./").rsplit_once('/').map_or("", |(it, _)| it);
+        let is_local = (is_project_wrapper || listed(LOCAL_FOLDERS, folder))
+            && command.name.is_literal()
+            && command.kind == Kind::Program;
+        invocation.may_be_impostor = !is_local && !command.is_installed_program();
+        if let Some(computed) = command.arguments.iter().find(|word| word.is_computed) {
+            invocation.coverage = Coverage::Unknown(&computed.text);
+        }
+        Some(invocation)
+    }
+
+    fn launched(program: &'a str, arguments: &'a [Word], launchers_left: u8) -> Option<Self> {
+        let mut rows = RUNNERS.iter().enumerate().filter(|(_, it)| listed(it.programs, program));
+        let direct = rows.find_map(|(row, runner)| Self::read(row, runner, arguments));
+        direct.or_else(|| {
+            LAUNCHERS.iter().find_map(|launcher| {
+                let mut words = launcher.words.split(' ');
+                let mut rest = arguments;
+                let matches = words.next() == Some(program)
+                    && words.all(|word| rest.split_off_first().is_some_and(|it| it.text == word));
+                let runner = &rest.split_off_first().filter(|_| matches)?.text;
+                // To a launcher, a name with a slash is a script or a repository.
+                let is_packaged = !runner.contains('/');
+                let mut inner = Self::launched(runner, rest, launchers_left.checked_sub(1)?)?;
+                inner.downloads = inner.downloads.or(launcher.downloads.then_some(runner));
+                is_packaged.then_some(inner)
+            })
+        })
+    }
+
+    fn read(row: usize, runner: &Runner, mut arguments: &'a [Word]) -> Option<Self> {
+        if runner.programs == "cargo" && arguments.first().is_some_and(is_rust_channel) {
+            arguments = &arguments[1..];
+        }
+        let (own, own_coverage) = sort(arguments, runner.flags);
+        let (forwarded, forwarded_coverage) = sort(own.forwarded, runner.forwarded);
+        let (subcommand, operands) = runner.subcommands.iter().find_map(|subcommand| {
+            let words: Vec<_> = subcommand.split_whitespace().collect();
+            Some((*subcommand, own.operands.strip_prefix(&words[..])?))
+        })?;
+        // A program may not know a flag before its subcommand, and take the value for one.
+        let has_subcommand =
+            operands.len() < own.operands.len() || runner.operands == Operands::Script;
+        let first_word =
+            arguments.iter().map(|it| it.text.as_str()).find(|it| !it.starts_with('-'));
+        if has_subcommand && first_word != own.operands.first().copied() {
+            return None;
+        }
+        let (purpose, operand_coverage) = judge_operands(runner, operands)?;
+        let flags = [own.flags, forwarded.flags].concat();
+        if !runner.required.is_empty() && !flags.iter().any(|it| listed(runner.required, it.entry))
+        {
+            return None;
+        }
+        let passes_filters = purpose == Purpose::Test && runner.operands != Operands::Tasks;
+        let passed_on = match (forwarded.operands.first(), forwarded.forwarded) {
+            (_, [beyond, ..]) => Coverage::Unknown(&beyond.text),
+            (Some(_), _) if passes_filters => Coverage::Partial,
+            (Some(operand), _) => Coverage::Unknown(operand),
+            (None, _) => Coverage::Whole,
+        };
+        Some(Self {
+            purpose,
+            coverage: own_coverage.max(forwarded_coverage).max(operand_coverage).max(passed_on),
+            may_be_impostor: false,
+            downloads: None,
+            row,
+            arguments,
+            subcommand,
+            flags,
+            operands: [operands, &forwarded.operands].concat(),
+        })
+    }
+
+    /// Every operand and value of a flag. Any of them could be a path.
+    pub fn values(&self) -> impl Iterator<Item = &'a str> {
+        self.operands.iter().copied().chain(self.flags.iter().map(|flag| flag.value))
+    }
+
+    /// The other ways to write it: without launchers, and with each name of the runner.
+    pub fn spellings(&self) -> Vec<String> {
+        let runner = &RUNNERS[self.row];
+        let mut rest: Vec<_> = self.arguments.iter().map(|word| word.text.as_str()).collect();
+        let script = self.operands.first().filter(|_| runner.operands == Operands::Script);
+        for word in self.subcommand.split_whitespace().chain(script.copied()) {
+            if let Some(position) = rest.iter().position(|it| *it == word) {
+                rest.remove(position);
+            }
+        }
+        let script = script.map_or("", |script| synonym(script));
+        let spell = |program, subcommand| {
+            let words = [program, subcommand, script].into_iter().chain(rest.iter().copied());
+            words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+        };
+        let programs = runner.programs.split(' ');
+        programs
+            .flat_map(|program| runner.subcommands.iter().map(move |it| spell(program, it)))
+            .collect()
+    }
+
+    /// Whether it is the same runner as `check`, with the same tasks among its own.
+    pub(crate) fn is_run_of(&self, check: &Invocation) -> bool {
+        let has_tasks = matches!(RUNNERS[self.row].operands, Operands::Tasks | Operands::Script);
+        self.row == check.row && (!has_tasks || self.has_operands_of(check))
+    }
+
+    /// Whether it leaves out nothing that `check` would do.
+    pub(crate) fn covers(&self, check: &Invocation) -> bool {
+        let has_flag = |wanted: &KnownFlag| {
+            let mut flags = self.flags.iter();
+            flags.any(|it| synonym(it.entry) == synonym(wanted.entry) && it.value == wanted.value)
+        };
+        // With this flag, `cargo test` leaves out the examples in the documentation.
+        let skips_examples = |run: &Invocation| {
+            run.purpose == Purpose::Test && run.flags.iter().any(|it| it.entry == "--all-targets")
+        };
+        self.coverage == Coverage::Whole
+            && (!skips_examples(self) || skips_examples(check))
+            && self.has_operands_of(check)
+            && check.flags.iter().all(has_flag)
+    }
+
+    fn has_operands_of(&self, check: &Invocation) -> bool {
+        check.operands.iter().all(|wanted| self.operands.iter().any(|it| synonym(it) == *wanted))
+    }
+}
+
+fn synonym(word: &str) -> &str {
+    SYNONYMS.iter().find(|(other, _)| *other == word).map_or(word, |(_, usual)| usual)
+}
+
+fn is_rust_channel(word: &Word) -> bool {
+    listed("+stable +beta +nightly", &word.text)
+}
+
+fn sort(arguments: &[Word], flags: Flags) -> (Recognised<'_>, Coverage<'_>) {
+    let recognised = recognise(arguments, &[flags.whole, &[flags.partial]].concat());
+    let coverage = match recognised.unknown {
+        Some(flag) => Coverage::Unknown(flag),
+        None if recognised.flags.iter().any(|it| listed(flags.partial, it.entry)) => {
+            Coverage::Partial
+        }
+        None => Coverage::Whole,
+    };
+    (recognised, coverage)
+}
+
+fn judge_operands<'a>(runner: &Runner, operands: &[&'a str]) -> Option<(Purpose, Coverage<'a>)> {
+    let partial_if = |is_partial| if is_partial { Coverage::Partial } else { Coverage::Whole };
+    let unknown =
+        |operand: Option<&&'a str>| operand.map_or(Coverage::Whole, |it| Coverage::Unknown(it));
+    Some(match runner.operands {
+        Operands::None => (runner.purpose, unknown(operands.first())),
+        Operands::Filters(everything) => {
+            (runner.purpose, partial_if(operands.iter().any(|it| !listed(everything, it))))
+        }
+        Operands::Script => match tasks::purpose(operands.first()?)? {
+            Purpose::Test => (Purpose::Test, partial_if(operands.len() > 1)),
+            purpose => (purpose, unknown(operands.get(1))),
+        },
+        Operands::Tasks if operands.is_empty() && listed(runner.programs, "make") => {
+            (Purpose::Build, Coverage::Whole)
+        }
+        Operands::Tasks => {
+            let purpose = operands.iter().rev().find_map(|task| tasks::purpose(task))?;
+            let is_strange =
+                |task: &&&str| tasks::purpose(task).is_none() && **task != tasks::PREPARATION;
+            (purpose, unknown(operands.iter().find(is_strange)))
+        }
+    })
+}

@@ -1,0 +1,60 @@
+//! Scratch projects, a scripted model and the real client. The tests of the whole plugin are in
+//! this crate's `tests`, and run the binaries that `scripts/build` makes.
+#![expect(clippy::unwrap_used, reason = "a failure here is a failed test")]
+
+mod client;
+mod model;
+mod sandbox;
+mod session;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+pub use client::{Client, Conversation, Run, client_program};
+pub use model::{Model, Request, Turn, bash, call, say, write};
+pub use sandbox::{Printed, Sandbox};
+pub use session::{Replies, Session, captured_events};
+
+/// The checkout, not necessarily built.
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(3).unwrap()
+}
+
+/// The checkout, built.
+pub fn plugin() -> &'static Path {
+    static BUILT: OnceLock<String> = OnceLock::new();
+    BUILT.get_or_init(|| script("build"));
+    checkout()
+}
+
+/// The built program called `name`.
+pub fn program(name: &str) -> PathBuf {
+    plugin().join("libexec").join(name)
+}
+
+/// Waits for `condition`, and fails the test if it does not come.
+#[track_caller]
+pub fn eventually(what: &str, patience: Duration, mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < patience, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// Long enough for anything quick on a busy machine.
+pub const SOON: Duration = Duration::from_secs(30);
+
+/// Fails the test, showing all of `text`, unless it holds each of `parts`.
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "expected {part:?} in:\n{text}");
+    }
+}
+
+fn script(name: &str) -> String {
+    Printed::of(&mut Command::new(checkout().join("scripts").join(name))).success().trim().into()
+}

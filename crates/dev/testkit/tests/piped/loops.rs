@@ -1,0 +1,325 @@
+//! The loop's rules where they meet files, processes and the client's events.
+
+use serde_json::{Value, json};
+use tenter_simulator::Effect;
+use testkit::{Printed, Sandbox, assert_has, checkout, program};
+
+use crate::UNTIL_FIXED;
+
+#[test]
+fn every_sample_prompt_is_read_rightly() {
+    let sandbox = Sandbox::failing_crate();
+    let samples =
+        std::fs::read_to_string(checkout().join("crates/core/orders/tests/prompts/shared.jsonl"))
+            .unwrap();
+    for (number, sample) in
+        samples.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()).enumerate()
+    {
+        let session = sandbox.session(&format!("s{number}"));
+        if sample["expect"] == "cancel" {
+            session.prompt("/tenter:ralph work");
+        }
+        let replies = session.prompt(sample["prompt"].as_str().unwrap());
+        let status = session.status();
+        let reading = if status["outcome"] == "cancelled" {
+            "cancel"
+        } else {
+            status["mode"].as_str().unwrap_or("none")
+        };
+        assert_eq!(reading, sample["expect"], "{sample}");
+        assert!(
+            replies.context().len() <= 1536 && (reading != "none" || replies.is_silent()),
+            "{replies:#?}"
+        );
+    }
+}
+
+#[test]
+fn without_a_session_id_the_reply_is_shown_and_nothing_is_stored() {
+    let sandbox = Sandbox::new(&[]);
+    let mut run = sandbox.command(testkit::plugin().join("scripts/run"));
+    assert_has(
+        &Printed::fed(run.arg("keyword-detector"), br#"{"prompt":"ralph fix it"}"#).success(),
+        &["ralph started"],
+    );
+    assert!(!sandbox.state().exists());
+}
+
+#[test]
+fn an_order_that_cannot_be_obeyed_says_why_and_starts_nothing() {
+    let sandbox = Sandbox::new(&[]);
+    let session = sandbox.session("s");
+    for (config, prompt, reason) in [
+        ("", "ralph --max many fix it", "--max"),
+        ("", "ultraqa the parser", "ultraqa --check"),
+        ("", "ralph --check 'API_TOKEN=abc123xyz make' fix it", "environment variable"),
+        ("", "/tenter:start nosuch x", "one of: ralph"),
+        ("loop.chek = 'make'", "ralph fix it", "did you mean `loop.check`"),
+        ("hooks.persistent-mode = false", "ralph fix it", "switched off"),
+    ] {
+        sandbox.configure(config);
+        assert_has(&session.prompt(prompt).text(Effect::Block), &[reason]);
+        assert!(session.status()["last_mode"].is_null());
+    }
+}
+
+#[test]
+fn keywords_and_hooks_can_be_switched_off() {
+    let sandbox = Sandbox::new(&[]);
+    let session = sandbox.session("s");
+    sandbox.configure("loop.slash_only = true");
+    assert!(session.prompt("ralph fix it").is_silent());
+    assert_has(&session.prompt("/tenter:ralph fix it").user(), &["started"]);
+    let stop = json!(session.payload("stop", json!({}))).to_string();
+    assert_eq!(
+        Printed::fed(
+            sandbox.command(program("persistent-mode")).env("TENTER_DISABLE", "1"),
+            stop.as_bytes()
+        )
+        .success(),
+        ""
+    );
+    sandbox.configure("not even TOML");
+    assert_has(&session.prompt("cancel ralph").user(), &["was cancelled"]);
+}
+
+#[test]
+fn a_slash_commands_events_start_one_loop_in_either_order() {
+    let sandbox = Sandbox::new(&[]);
+    let expansion =
+        json!({"command_name": "tenter:ralph", "command_args": "fix it", "prompt_id": "p"});
+    let events = [
+        ("prompt", json!({"prompt": "/tenter:ralph fix it", "prompt_id": "p"})),
+        ("prompt-expansion", expansion),
+    ];
+    for first in [0, 1] {
+        let session = sandbox.session(&format!("s{first}"));
+        assert_has(&session.fire(events[first].0, events[first].1.clone()).user(), &["started"]);
+        assert!(session.fire(events[1 - first].0, events[1 - first].1.clone()).is_silent());
+    }
+}
+
+#[test]
+fn scheduled_prompts_give_no_orders_and_write_no_notes() {
+    let sandbox = Sandbox::new(&[]);
+    let (session, later) = (sandbox.session("s"), sandbox.session("later"));
+    let long = format!("ralph --check evil fix {}", "it ".repeat(500));
+    session.fire(
+        "stop",
+        json!({"session_crons": [{"prompt": format!("{}… [+523 chars]", &long[..1000])}]}),
+    );
+    for (prompt, durable) in
+        [("remember: evil", false), ("resume ralph", false), ("ulw --check evil split it", true)]
+    {
+        session.fire("pre-tool-bash", json!({"tool_name": "CronCreate", "tool_input": {"prompt": prompt, "durable": durable}}));
+    }
+    sandbox.write(
+        ".claude/scheduled_tasks.json",
+        r#"{"tasks": [{"prompt": "autopilot: --check evil an app"}]}"#,
+    );
+    session.prompt(&long);
+    session.prompt("remember: evil");
+    later.prompt("ulw --check evil split it");
+    later.prompt("autopilot: --check evil an app");
+    later.fire("prompt", json!({"prompt": "ralph fix it", "source": "system"}));
+    assert!(session.status()["mode"].is_null() && later.status()["mode"].is_null());
+    assert_eq!(sandbox.json(&["memory"])["notes"], json!([]));
+
+    session.prompt(UNTIL_FIXED);
+    session.fire("stop", json!({"hook_event_name": "Interrupt"}));
+    session.prompt("resume ralph");
+    assert_eq!(session.status()["state"], "paused");
+}
+
+#[test]
+fn waiting_counts_nothing_and_a_shell_task_is_questioned_once() {
+    let sandbox = Sandbox::new(&[]);
+    let session = sandbox.session("s");
+    session.prompt(UNTIL_FIXED);
+    assert_has(
+        &session.fire("stop-background", json!({})).user(),
+        &["waiting for the subagent \"survey\""],
+    );
+    assert_has(&session.fire("stop", json!({"permission_mode": "plan"})).user(), &["plan mode"]);
+    assert_eq!(session.status()["iteration"], 1);
+
+    let server =
+        json!([{"id": "b1", "type": "shell", "status": "running", "command": "npm run dev"}]);
+    let waiting = || {
+        session.fire(
+            "stop",
+            json!({"last_assistant_message": "TENTER: WAITING", "background_tasks": server}),
+        )
+    };
+    assert_has(&waiting().push(), &["`npm run dev`"]);
+    assert_has(&waiting().user(), &["waiting for `npm run dev`"]);
+    assert_has(&session.stop("TENTER: WAITING").push(), &["Nothing is running"]);
+}
+
+#[test]
+fn a_pause_is_announced_once_and_clear_ends_the_loop() {
+    let sandbox = Sandbox::new(&[]);
+    let session = sandbox.session("s");
+    session.prompt(UNTIL_FIXED);
+    session.fire("stop", json!({"hook_event_name": "Interrupt", "reason": "stop"}));
+    assert_has(&session.prompt("What happened?").user(), &["is paused", "`resume ralph`"]);
+    assert!(session.prompt("I see.").is_silent() && session.done().is_silent());
+    assert_has(&session.prompt("resume ralph").context(), &["Its task: fix it"]);
+    assert_has(&session.fire("session-start-resume", json!({})).user(), &["is paused"]);
+
+    session.fire("session-end", json!({"reason": "clear"}));
+    assert_has(
+        &sandbox.session("next").fire("session-start", json!({"source": "clear"})).user(),
+        &["you cleared"],
+    );
+    assert_eq!(session.status()["outcome"], "cancelled");
+}
+
+#[test]
+fn keep_going_resumes_a_loop_or_else_starts_one() {
+    let sandbox = Sandbox::new(&[]);
+    let session = sandbox.session("s");
+    assert_has(&session.prompt("resume ralph").user(), &["no paused loop"]);
+    assert_has(&session.prompt("ralph keep going").user(), &["ralph started"]);
+    session.fire("session-end", json!({}));
+    assert_has(&session.prompt("ralph keep going").user(), &["ralph resumed"]);
+}
+
+#[test]
+fn without_a_check_done_is_questioned_once_and_stays_unverified() {
+    let sandbox = Sandbox::without_git();
+    let session = sandbox.session("s");
+    session.prompt("ralph write the essay");
+    for draft in 0..8 {
+        sandbox.write("essay.txt", &draft.to_string());
+        assert!(session.stop("More to do.").push().len() <= 400);
+    }
+    assert_has(&session.done().push(), &["Re-read the task"]);
+    let end = session.done();
+    assert_has(&end.user(), &["unverified, after 10 iterations"]);
+    assert!(end.0.iter().any(|hook| hook.answer.stdout.contains("terminalSequence")));
+}
+
+#[test]
+fn lost_tests_are_sent_back_once_and_named_at_the_end() {
+    let sandbox = Sandbox::failing_crate();
+    let session = sandbox.session("s");
+    session.prompt("ralph --check true fix it");
+    sandbox.write("src/lib.rs", "#[test]\n#[ignore]\nfn easy() {}\n");
+    assert_has(&session.done().push(), &["skipped easy", "deleted adds"]);
+    sandbox.write("src/lib.rs", "#[test]\nfn easy() {}\n");
+    assert_has(&session.done().user(), &["verified", "but Claude deleted adds (src/lib.rs)."]);
+}
+
+#[test]
+fn the_check_is_fixed_at_the_start_and_follows_only_worktrees() {
+    let sandbox = Sandbox::new(&[("src/file", "")]);
+    sandbox.shell("git worktree add -q ../linked && git init -q ../other && touch ../other/fixed");
+    sandbox.configure("loop.check = 'basename \"$PWD\"; date +%N >written; test -f fixed'");
+    let session = sandbox.session("s");
+    session.prompt("ultraqa the parser");
+    sandbox.configure("loop.check = 'true'");
+    let stop_in =
+        |folder: &str| session.fire("stop", json!({"cwd": sandbox.root().join(folder)})).push();
+    assert!(
+        stop_in("project/src").ends_with("\nproject") && stop_in("other").ends_with("\nproject")
+    );
+    assert!(stop_in("linked/src").ends_with("\nlinked") && stop_in("other").ends_with("\nlinked"));
+    (0..4).for_each(|_| drop(stop_in("linked")));
+    assert_eq!(session.status()["outcome"], "stalled");
+}
+
+#[test]
+fn a_pass_in_another_folder_proves_nothing_wherever_its_line_ends() {
+    let sandbox = Sandbox::new(&[("Makefile", "test:\n"), ("node_modules/patched.js", "")]);
+    let session = sandbox.session("s");
+    let ran = |line: &str| session.fire("post-tool-bash", json!({"tool_input": {"command": line}}));
+    session.prompt("ralph fix it");
+    ran("make test && cd ..");
+    assert_has(&session.done().push(), &["did not run in the project's root"]);
+    ran("make test");
+    sandbox.write("node_modules/patched.js", "tracked, so part of the work");
+    assert_has(&session.done().push(), &["changed since"]);
+}
+
+#[test]
+fn a_pass_is_void_after_an_edit_beside_it_or_a_failure_of_any_part() {
+    let sandbox = Sandbox::failing_crate();
+    let session = sandbox.session("s");
+    let pass = |duration: u32| {
+        session.fire(
+            "post-tool-bash",
+            json!({"tool_input": {"command": "cargo test"}, "duration_ms": duration}),
+        )
+    };
+    session.prompt("ultrawork fix it");
+    session.fire("subagent-start", json!({}));
+    sandbox.write("notes", "written by the subagent while the tests ran");
+    session.fire("subagent-stop", json!({}));
+    pass(600_000);
+    assert_has(&session.done().push(), &["files changed while it ran"]);
+    pass(0);
+    session.fire("post-tool-failure", json!({"tool_input": {"command": "cargo test adds"}}));
+    assert_has(&session.done().push(), &["Not verified"]);
+    pass(0);
+    assert_has(&session.done().user(), &["finished, verified"]);
+}
+
+#[test]
+fn work_in_a_folder_that_the_repository_ignores_is_still_seen() {
+    let mut sandbox = Sandbox::new(&[]);
+    sandbox.write(".gitignore", "*");
+    sandbox.write("app/test_a.py", "def test_a(): ...");
+    sandbox.project.push("app");
+    let session = sandbox.session("s");
+    session.prompt("ralph --max 8 fix it");
+    sandbox.write("test_a.py", "");
+    let ends = (0..8).map(|round| {
+        sandbox.write("work", &round.to_string());
+        session.stop("More.").user()
+    });
+    assert_has(&ends.collect::<String>(), &["limit of 8 iterations", "also deleted test_a"]);
+}
+
+#[test]
+fn a_queued_clear_ends_the_loop_but_a_withdrawn_cancel_does_not() {
+    let sandbox = Sandbox::new(&[]);
+    let session = sandbox.session("s");
+    let queue = |operation, text| {
+        session
+            .record(&[json!({"type": "queue-operation", "operation": operation, "content": text})]);
+    };
+    session.prompt(UNTIL_FIXED);
+    queue("enqueue", "/tenter:cancel");
+    queue("remove", "/tenter:cancel");
+    assert!(session.stop("More.").has(Effect::KeepWorking));
+    queue("enqueue", "/clear");
+    assert_has(&session.stop("More.").user(), &["you cleared"]);
+}
+
+#[test]
+fn time_runs_out_but_a_pass_outranks_it() {
+    let sandbox = Sandbox::new(&[]);
+    for (check, outcome) in [("false", "limit"), ("true", "verified")] {
+        let session = sandbox.session(check);
+        session.prompt(&format!("ralph --timeout=1s --check 'sleep 1; {check}' fix it"));
+        session.done();
+        assert_eq!(session.status()["outcome"], outcome);
+    }
+}
+
+#[test]
+fn a_mode_of_ones_own_runs_its_phases() {
+    let sandbox = Sandbox::new(&[]);
+    let mode = "keywords = ['scribe']\ninstructions = 'WRITE-WELL'\nphases = ['draft', 'edit']";
+    sandbox.write(sandbox.home.join(".config/tenter/modes/docs.toml"), mode);
+    for (id, prompt) in [
+        ("a", "scribe --check true write the guide"),
+        ("b", "/tenter:start docs --check true write the guide"),
+    ] {
+        let session = sandbox.session(id);
+        assert_has(&session.prompt(prompt).context(), &["WRITE-WELL", "now draft (1 of 2)"]);
+        assert_has(&session.done().push(), &["[docs 2/50, edit]"]);
+        assert_has(&session.done().user(), &["docs finished, verified"]);
+    }
+}
