@@ -7,10 +7,11 @@ use crate::letters::{closing_quote, fold, is_blank, is_east_asian};
 use crate::{Request, parse_duration};
 
 /// Each option's name, and how to write it.
-const OPTIONS: [(&str, &str); 3] = [
+const OPTIONS: [(&str, &str); 4] = [
     ("--check", "give the command in quotes, as in --check \"cargo test\""),
     ("--max", "give a whole number from 1 to 4294967295, as in --max 20"),
     ("--timeout", "give a time above zero with its unit, as in --timeout 2h"),
+    ("--may-edit", "give a pattern of files, as in --may-edit \"tests/**\""),
 ];
 const LONGEST_NAME: usize = 64;
 const LONGEST_VALUE: usize = 64 * 1024;
@@ -111,6 +112,10 @@ impl<'p> Flag<'p> {
             }
     }
 
+    pub fn is_may_edit(&self) -> bool {
+        self.is("--may-edit")
+    }
+
     pub fn is_limit(&self) -> bool {
         self.is("--max") || self.is("--timeout")
     }
@@ -153,6 +158,9 @@ impl<'p> Flag<'p> {
         if self.is("--check") {
             let command = if self.is_double_quoted { unescaped(value) } else { value.into() };
             self.set(&mut request.check, value, Some(command))
+        } else if self.is_may_edit() {
+            request.may_edit.push(value.into());
+            Ok(())
         } else if self.is("--max") {
             let digits: String = value.chars().map(fold).collect();
             self.set(&mut request.max, value, digits.parse().ok().filter(|&max| max > 0))

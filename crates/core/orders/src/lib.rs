@@ -83,6 +83,8 @@ pub struct Request {
     pub max: Option<u32>,
     /// The longest running time, given with `--timeout`. Never zero.
     pub timeout: Option<Duration>,
+    /// The patterns given with `--may-edit`: files of the check that the task may change.
+    pub may_edit: Vec<String>,
 }
 
 /// Finds the order in `prompt`. If it gives several, the first counts.

@@ -94,7 +94,7 @@ fn closing_options<'s, 'p>(sketch: &'s Sketch<'p>, end: usize) -> &'s [Placed<'p
     let is_of_command = |flag: &Flag| match command {
         None => false,
         Some(Command { is_verbatim }) if flag.is_limit() => is_verbatim || has_other_flags,
-        Some(_) => !flag.gives_command(),
+        Some(_) => !flag.gives_command() && !flag.is_may_edit(),
     };
     let is_of_task = |(at, flag): &Placed| {
         !flag.is_known()

@@ -43,6 +43,7 @@ fn options_stand_before_the_task_or_at_its_end() {
         check: Some("make test".into()),
         max: Some(3),
         timeout: Some(Duration::from_mins(90)),
+        may_edit: Vec::new(),
     };
     for prompt in [
         r#"ralph --check "make test" --max 3 --timeout 90m fix the tests"#,
@@ -55,6 +56,18 @@ fn options_stand_before_the_task_or_at_its_end() {
         "/tenter:start ralph\u{3000}--max\u{3000}3 --timeout 90m --check 'make test' fix the tests",
     ] {
         assert_eq!(request(prompt).as_ref(), Ok(&expected), "{prompt}");
+    }
+}
+
+#[test]
+fn may_edit_can_be_repeated() {
+    for prompt in [
+        r#"ralph --may-edit tests/** --may-edit="my data/*.json" fix it"#,
+        "ralph --may-edit=tests/** fix it --may-edit 'my data/*.json'",
+    ] {
+        let found = request(prompt).expect(prompt);
+        assert_eq!(found.may_edit, ["tests/**", "my data/*.json"]);
+        assert_eq!(found.task, "fix it");
     }
 }
 
