@@ -69,7 +69,7 @@ impl Fire {
         let Some(event) = payload.get("hook_event_name").and_then(Value::as_str) else {
             bail!("the input has no `hook_event_name`; `tenter sample EVENT` prints a whole one");
         };
-        let root = tenter_worktree::resolve(&self.plugin.map_or_else(plugin::root, Ok)?);
+        let root = tenter_worktree::resolve(&self.plugin.map_or_else(plugin::source_root, Ok)?);
         let registry = plugin::registry(&root)?;
         ensure!(
             events::NAMES.contains(&event) || registry.hooks.contains_key(event),

@@ -36,12 +36,20 @@ impl Run {
     }
 }
 
-/// The folder above this program's own. In a checkout that is the checkout, whose registry is
-/// newer.
+/// The plugin folder that holds this program. In a checkout that is `.built`.
 pub fn root() -> Result<PathBuf> {
     let program = tenter_worktree::resolve(&env::current_exe()?);
-    let root = program.ancestors().nth(2).context("this program is in no plugin folder")?;
-    Ok(root.parent().filter(|_| root.ends_with(".built")).unwrap_or(root).into())
+    Ok(program.ancestors().nth(2).context("this program is in no plugin folder")?.into())
+}
+
+/// Like [`root`], but in a checkout the checkout itself, whose registry may have been edited since
+/// the last build.
+pub fn source_root() -> Result<PathBuf> {
+    let mut root = root()?;
+    if root.ends_with(".built") {
+        root.pop();
+    }
+    Ok(root)
 }
 
 pub fn hook_program(root: &Path, name: &str) -> PathBuf {

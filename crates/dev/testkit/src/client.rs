@@ -44,12 +44,12 @@ pub struct Run {
 }
 
 impl Sandbox {
-    /// The client with the built checkout as its plugin, and leave to use the ordinary tools.
+    /// The client with Tenter loaded, and permission to use the ordinary tools.
     pub fn client(&self) -> Client<'_> {
         self.cautious_client().with(["--allowedTools", "Bash,Write,Edit,Read"])
     }
 
-    /// The client with the built checkout as its plugin, and no permissions.
+    /// The client with Tenter loaded, and no permissions.
     pub fn cautious_client(&self) -> Client<'_> {
         self.bare_client().with([Path::new("--plugin-dir"), plugin()])
     }

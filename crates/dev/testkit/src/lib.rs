@@ -22,11 +22,13 @@ pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(3).unwrap()
 }
 
-/// The checkout, built.
+/// The plugin that `scripts/build` lays out, built on first use.
 pub fn plugin() -> &'static Path {
-    static BUILT: OnceLock<String> = OnceLock::new();
-    BUILT.get_or_init(|| script("build"));
-    checkout()
+    static BUILT: OnceLock<PathBuf> = OnceLock::new();
+    BUILT.get_or_init(|| {
+        script("build");
+        checkout().join(".built")
+    })
 }
 
 /// The built program called `name`.

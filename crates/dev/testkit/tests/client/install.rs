@@ -6,7 +6,9 @@ use std::time::Duration;
 use std::{env, fs};
 
 use serde_json::json;
-use testkit::{Printed, SOON, Sandbox, assert_has, bash, checkout, client_program, eventually};
+use testkit::{
+    Printed, SOON, Sandbox, assert_has, bash, checkout, client_program, eventually, plugin,
+};
 
 use crate::done;
 
@@ -31,7 +33,7 @@ fn lend_crates(sandbox: &Sandbox) {
 fn copy_sources(sandbox: &Sandbox) -> PathBuf {
     let copy = sandbox.root().join("tenter sources");
     let script = "mkdir \"$1\" && git -c safe.directory='*' ls-files -zco --exclude-standard | tar --null -T - -cf - | tar -C \"$1\" -xf - \
-                  && cd \"$1\" && ln -sfn scripts/launchers libexec && git init -q && git add -A && git commit -qm copy";
+                  && cd \"$1\" && git init -q && git add -A && git commit -qm copy";
     Printed::of(
         sandbox.command("sh").args(["-c", script, "sh"]).arg(&copy).current_dir(checkout()),
     )
@@ -94,6 +96,53 @@ fn an_archive_installs_updates_and_uninstalls_without_rust() {
     assert_has(&sandbox.tenter(&["memory"]).success(), &["kept"]);
 }
 
+/// Replaces cargo with a script that hands over the binaries that are already built.
+fn lend_binaries(sandbox: &Sandbox) {
+    let script = format!(
+        "folder=target/$(rustc -vV | sed -n 's/^host: //p')/release\n\
+         mkdir -p \"$folder\" && ln -sf '{}'/libexec/* \"$folder\"",
+        plugin().display()
+    );
+    sandbox.mock("cargo", &script);
+}
+
+#[test]
+fn a_build_changes_nothing_that_git_tracks_and_the_checkout_runs() {
+    let sandbox = sandbox();
+    lend_binaries(&sandbox);
+    let sources = copy_sources(&sandbox);
+    let shell =
+        |line: &str| Printed::of(sandbox.command("sh").args(["-c", line]).current_dir(&sources));
+    let index = || fs::read(sources.join(".git/index")).unwrap();
+
+    let index_before = index();
+    shell("scripts/build").success();
+    assert!(index() == index_before, "the build changed git's index");
+    assert_eq!(shell("git status --porcelain").success(), "");
+
+    let version = concat!("tenter ", env!("CARGO_PKG_VERSION"), "\n");
+    for way in [
+        "scripts/run tenter",
+        "libexec/tenter",
+        ".built/scripts/run tenter",
+        "cd libexec && ./tenter",
+        "ln -s \"$PWD/libexec/tenter\" \"$HOME/bin\" && cd && tenter",
+    ] {
+        assert_eq!(shell(&format!("{way} --version")).success(), version, "{way}");
+    }
+    let client = sandbox.bare_client().with([Path::new("--plugin-dir"), &sources]);
+    assert_has(client.run("/tenter:status").result(), &["no loop is running"]);
+    Printed::of(client.command().args(["plugin", "validate", "--strict"]).arg(&sources)).success();
+
+    shell("mv skills/team .. && scripts/build && mv ../team skills").success();
+    assert!(!sources.join(".built/skills/team").exists());
+    shell("scripts/stage .").failure();
+
+    shell("git clean -xdf").success();
+    assert_eq!(shell("git status --porcelain").success(), "");
+    assert_eq!(shell("libexec/tenter").failure(), "Tenter is not built yet: run scripts/build\n");
+}
+
 #[test]
 fn install_says_what_to_get() {
     let sandbox = Sandbox::without_git();
@@ -108,8 +157,8 @@ fn install_says_what_to_get() {
 }
 
 fn install_from_git(sandbox: &Sandbox, sources: &Path) {
-    let plugin = json!({"name": "tenter", "source": {"source": "url", "url": format!("file://{}", sources.display())}});
-    let market = json!({"name": "shop", "owner": {"name": "test"}, "plugins": [plugin]});
+    let entry = json!({"name": "tenter", "source": {"source": "url", "url": format!("file://{}", sources.display())}});
+    let market = json!({"name": "shop", "owner": {"name": "test"}, "plugins": [entry]});
     sandbox.write(sandbox.root().join("shop/.claude-plugin/marketplace.json"), &market.to_string());
     sandbox.shell("claude plugin marketplace add ../shop && claude plugin install tenter@shop");
 }

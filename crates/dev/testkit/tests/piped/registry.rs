@@ -40,10 +40,8 @@ fn every_hook_is_built_registered_and_documented() {
     );
     assert_eq!(rows.collect::<BTreeMap<_, _>>(), registered);
     let names: BTreeSet<String> = registered.into_keys().collect();
-    assert_eq!(
-        (names_in("crates/hooks"), names_in("scripts/launchers")),
-        (names.clone(), names.clone())
-    );
+    assert_eq!(names_in("crates/hooks"), names);
+    assert_eq!(names_in("scripts/launchers"), &names | &BTreeSet::from(["tenter".into()]));
     assert!(tenter_config::HOOKS.iter().all(|name| names.contains(*name)));
 }
 
