@@ -12,7 +12,10 @@ use tenter_worktree::{read_text, resolve};
 
 /// The user's settings file.
 pub fn user_settings() -> Result<PathBuf> {
-    Ok(tenter_config::client_folder().context("there is no home folder")?.join("settings.json"))
+    Ok(tenter_runtime::user_folders()
+        .client
+        .context("there is no home folder")?
+        .join("settings.json"))
 }
 
 /// The settings at each level that can be read, weakest first.

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use serde_json::{Value, json};
-use tenter_config::{Config, Effective, PROJECT_FILE, user_folder};
+use tenter_config::{Config, Effective, PROJECT_FILE};
 use tenter_runtime::Context;
 use tenter_text::redact;
 
@@ -26,7 +26,7 @@ pub struct Trust {
 pub fn show(context: &Context) -> Report {
     let config = &context.config;
     let (users, projects) = (
-        user_folder().map(|folder| folder.join("config.toml")),
+        context.folders.settings.as_ref().map(|folder| folder.join("config.toml")),
         context.project.root.join(PROJECT_FILE),
     );
     let values = masked_values(config);
@@ -104,7 +104,7 @@ impl Trust {
             bail!("mend the configuration first: {complaint}");
         }
         config.set_trust(project, &context.store, true)?;
-        let trusted = Config::load(project, &context.store);
+        let trusted = Config::load(&context.folders, project, &context.store);
         ensure!(
             trusted.trust == tenter_config::Trust::Granted,
             "the configuration changed just now; try again"

@@ -195,14 +195,16 @@ fn state(context: &Context) -> Finding {
     let examine = || -> Result<Finding> {
         let store = &context.store;
         tenter_session::upkeep::prepare(store)?;
-        let (sessions, projects) = (store.sessions()?, store.projects()?);
+        let sessions = tenter_session::SessionState::all(context)?;
+        let projects = store.projects()?;
         for session in &sessions {
-            tenter_session::loops::Loops(session.clone())
-                .status()
-                .with_context(|| format!("session {}", session.name()))?;
+            session.status().with_context(|| format!("session {}", session.name()))?;
         }
-        let damaged =
-            sessions.iter().chain(&projects).flat_map(tenter_store::Folder::damaged_files);
+        let damaged = sessions
+            .iter()
+            .map(|session| &**session)
+            .chain(&projects)
+            .flat_map(tenter_store::Folder::damaged_files);
         let damaged: Vec<String> = damaged.map(|file| file.display().to_string()).collect();
         Ok(if damaged.is_empty() {
             fine(

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use tenter_engine::{Check, Terms, elapsed};
+use tenter_engine::{Check, Terms};
 use tenter_guard::Severity;
 use tenter_knowledge::skills::Index;
 use tenter_orders::Order;
@@ -66,7 +66,7 @@ fn prompt(context: &Context, prompt: &str) -> Report {
         Some(Order::Status) => ("status", None, "Shows the session's status.".into()),
         None => ("none", None, "Starts nothing.".into()),
     };
-    let index = Index::load(context);
+    let index = Index::load(context, false);
     let skills: Vec<&str> = index
         .matching(prompt, &context.project.relative(&context.cwd))
         .iter()
@@ -90,7 +90,7 @@ fn prompt(context: &Context, prompt: &str) -> Report {
         report
             .line(format!("  task    {}", tenter_text::one_line(&task, 200)))
             .line(format!("  check   {check}"));
-        report.line(format!("  limits  {max} iterations, {}", elapsed(timeout)));
+        report.line(format!("  limits  {max} iterations, {}", tenter_text::elapsed(timeout)));
     }
     if !skills.is_empty() {
         report.line(format!("  skills  {}", tenter_text::list(&skills, 400)));

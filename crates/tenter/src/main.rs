@@ -95,7 +95,7 @@ fn run(command: Command, context: &Context) -> Result<Report> {
         Command::Memory(memory) => memory.run(context),
         Command::Stats => upkeep::stats(context),
         Command::Prune(prune) => prune.run(context),
-        Command::Statusline(statusline) => statusline.run(),
+        Command::Statusline(statusline) => statusline.run(context),
         Command::Sample(sample) => sample.run(context),
         Command::Fire(fire) => fire.run(),
         Command::Run(hook) => hook.run(),

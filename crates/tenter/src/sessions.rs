@@ -1,14 +1,14 @@
 //! `tenter status` and `tenter cancel`.
 
 use std::cmp::Reverse;
-use std::env;
 
 use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::json;
 use tenter_runtime::Context;
-use tenter_session::loops::{Active, CANCELLED, Loops};
-use tenter_store::{LogEntry, Tick};
+use tenter_session::SessionState;
+use tenter_session::loops::{CANCELLED, StoredLoop};
+use tenter_store::LogEntry;
 
 use crate::report::{HEADING, Report};
 
@@ -40,12 +40,12 @@ impl Status {
             return Ok(Report::new(json!(status)).with_line(status));
         }
         let all = latest_first(context)?;
-        let statuses = all.iter().filter_map(|loops| Some((loops, loops.status().ok()?)));
+        let statuses = all.iter().filter_map(|state| Some((state, state.status().ok()?)));
         let (mut shown, idle): (Vec<_>, Vec<_>) =
             statuses.partition(|(_, status)| status.mode.is_some() || status.running_agents() > 0);
         let is_quiet = shown.is_empty();
         shown.extend(
-            idle.into_iter().filter(|_| is_quiet).find(|(loops, _)| is_here(context, loops)),
+            idle.into_iter().filter(|_| is_quiet).find(|(state, _)| is_here(context, state)),
         );
 
         let mut report = Report::new(
@@ -58,10 +58,10 @@ impl Status {
                 "No loop is running. The last one here:"
             });
         }
-        for (loops, status) in &shown {
+        for (state, status) in &shown {
             let project = status.project.as_ref().map(|root| format!(" in {}", root.display()));
             report
-                .styled(HEADING, format!("Session {}", loops.0.name()), project.unwrap_or_default())
+                .styled(HEADING, format!("Session {}", state.id()), project.unwrap_or_default())
                 .line(status);
         }
         Ok(report)
@@ -75,9 +75,9 @@ impl Cancel {
             None => self.choose(context)?,
         };
         let mut ended = Vec::new();
-        for loops in &chosen {
-            if let Some(run) = loops.cancel(CANCELLED, None)? {
-                let (session, line) = (loops.0.name(), run.headline(Tick::now()));
+        for state in &chosen {
+            if let Some(run) = state.cancel_loop(CANCELLED, None)? {
+                let (session, line) = (state.id(), run.headline(context.clock.now()));
                 let _ = context.store.append(&LogEntry {
                     session: Some(session.clone()),
                     ..LogEntry::new("tenter", &line)
@@ -99,32 +99,31 @@ impl Cancel {
     }
 
     /// A cancel is final, so it never guesses between loops.
-    fn choose<'a>(&self, context: &'a Context) -> Result<Vec<Loops<'a>>> {
+    fn choose<'a>(&self, context: &'a Context) -> Result<Vec<SessionState<'a>>> {
         let mut live = latest_first(context)?;
-        live.retain(|loops| loops.live().is_ok_and(|live| live.is_some()));
+        live.retain(|state| state.live_loop().is_ok_and(|live| live.is_some()));
         if self.all || live.is_empty() {
             return Ok(live);
         }
         // Set when this runs inside a session, whose loop is then the one that is meant.
-        let own = env::var("CLAUDE_CODE_SESSION_ID")
-            .ok()
+        let own = tenter_client::variables::session_id()
             .filter(|id| context.store.session(id).is_ok_and(|own| own.path().exists()));
-        let is_meant = |loops: &Loops| {
-            own.as_ref().map_or_else(|| is_here(context, loops), |own| *own == loops.0.name())
+        let is_meant = |state: &SessionState| {
+            own.as_ref().map_or_else(|| is_here(context, state), |own| *own == state.id())
         };
-        let meant = live.iter().filter(|loops| is_meant(loops)).count();
+        let meant = live.iter().filter(|state| is_meant(state)).count();
         if meant == 1 {
             live.retain(is_meant);
             return Ok(live);
         }
         let mut choices = Vec::new();
-        for loops in &live {
-            let status = loops.status()?;
+        for state in &live {
+            let status = state.status()?;
             let (mode, root) =
                 (status.mode.unwrap_or_default(), status.project.unwrap_or_default());
             choices.push(format!(
                 "  tenter cancel --session {}   # {mode} in {}",
-                loops.0.name(),
+                state.id(),
                 root.display()
             ));
         }
@@ -135,31 +134,31 @@ impl Cancel {
 }
 
 /// The session called `id`, or the only one whose id begins so. An unknown one has no loop.
-fn find<'a>(context: &'a Context, id: &str) -> Result<Loops<'a>> {
-    let exact = context.store.session(id)?;
+fn find<'a>(context: &'a Context, id: &str) -> Result<SessionState<'a>> {
+    let exact = SessionState::named(context, id)?;
     if exact.path().exists() || id.len() < 4 {
-        return Ok(Loops(exact));
+        return Ok(exact);
     }
-    let mut longer = context.store.sessions()?;
+    let mut longer = SessionState::all(context)?;
     longer.retain(|session| session.name().starts_with(id));
     if longer.len() > 1 {
         bail!("{} sessions begin with {id}; give more of the id", longer.len());
     }
-    Ok(Loops(longer.pop().unwrap_or(exact)))
+    Ok(longer.pop().unwrap_or(exact))
 }
 
-fn latest_first(context: &Context) -> Result<Vec<Loops<'_>>> {
-    let mut sessions = context.store.sessions()?;
+fn latest_first(context: &Context) -> Result<Vec<SessionState<'_>>> {
+    let mut sessions = SessionState::all(context)?;
     sessions.sort_by_cached_key(|session| Reverse(session.modified()));
-    Ok(sessions.into_iter().map(Loops).collect())
+    Ok(sessions)
 }
 
 /// Outside git there is no telling where a project begins, but the loop knows.
-fn is_here(context: &Context, loops: &Loops) -> bool {
-    let holds_us = |active: Active| {
-        active.repository == context.project.repository
-            || (!active.root.join(".git").exists()
-                && tenter_worktree::resolve(&context.cwd).starts_with(&active.root))
+fn is_here(context: &Context, state: &SessionState) -> bool {
+    let holds_us = |stored: StoredLoop| {
+        stored.repository == context.project.repository
+            || (!stored.root.join(".git").exists()
+                && tenter_worktree::resolve(&context.cwd).starts_with(&stored.root))
     };
-    loops.latest().is_ok_and(|latest| latest.is_some_and(holds_us))
+    state.latest_loop().is_ok_and(|latest| latest.is_some_and(holds_us))
 }

@@ -9,8 +9,9 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use jsonc_parser::cst::{CstInputValue, CstObject};
 use serde_json::{Value, json};
-use tenter_session::loops::{Loops, Status};
-use tenter_store::Store;
+use tenter_config::Workspace;
+use tenter_session::SessionState;
+use tenter_session::loops::Status;
 use tenter_text::{count, one_line};
 use tenter_worktree::resolve;
 
@@ -33,7 +34,7 @@ pub struct Statusline {
 }
 
 impl Statusline {
-    pub fn run(self) -> Result<Report> {
+    pub fn run(self, workspace: &Workspace) -> Result<Report> {
         if self.install || self.uninstall {
             let outcome =
                 client::edit_user_settings(if self.install { install } else { uninstall })?;
@@ -48,17 +49,18 @@ impl Statusline {
         let input = hook_contract::read_stdin()?;
         // Whatever goes wrong with our part, the user's own line is still shown.
         let theirs = self.after.and_then(|command| output_of(&command, &input));
-        let ours = line(&input).unwrap_or_else(|error| one_line(&format!("tenter: {error}"), 100));
+        let ours = line(workspace, &input)
+            .unwrap_or_else(|error| one_line(&format!("tenter: {error}"), 100));
         let lines = theirs.into_iter().chain([ours]).filter(|line| !line.is_empty());
         Ok(Report::plain(lines.map(|line| line + "\n").collect()))
     }
 }
 
-fn line(input: &str) -> Result<String> {
+fn line(workspace: &Workspace, input: &str) -> Result<String> {
     let input: Value = serde_json::from_str(input).context("the input is not JSON")?;
-    let store = Store::locate();
-    let session = input["session_id"].as_str().map(|id| store.session(id)).transpose()?;
-    let status = session.map(|session| Loops(session).status()).transpose()?.unwrap_or_default();
+    let session =
+        input["session_id"].as_str().map(|id| SessionState::named(workspace, id)).transpose()?;
+    let status = session.map(|session| session.status()).transpose()?.unwrap_or_default();
     let agents = Some(status.running_agents())
         .filter(|&running| running > 0)
         .map(|running| count(running, "subagent"));

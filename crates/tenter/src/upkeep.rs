@@ -7,10 +7,11 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
-use tenter_engine::{Outcome, elapsed};
+use tenter_engine::Outcome;
 use tenter_runtime::Context;
 use tenter_session::loops::Summary;
 use tenter_session::upkeep::{Retention, SessionRecord};
+use tenter_text::elapsed;
 
 use crate::report::Report;
 
@@ -19,17 +20,15 @@ use crate::report::Report;
 #[command(after_help = "Example:\n  tenter prune --older-than 2d")]
 pub struct Prune {
     /// Sessions that have been quiet for this long [default: 7d]
-    #[arg(long, value_name = "TIME", value_parser = tenter_orders::parse_duration)]
+    #[arg(long, value_name = "TIME", value_parser = tenter_text::parse_duration)]
     older_than: Option<Duration>,
 }
 
 impl Prune {
     pub fn run(self, context: &Context) -> Result<Report> {
         let age = self.older_than.unwrap_or(Retention::ON_REQUEST.age);
-        let pruned = tenter_session::upkeep::prune(
-            &context.store,
-            Retention { age, ..Retention::ON_REQUEST },
-        )?;
+        let pruned =
+            tenter_session::upkeep::prune(context, Retention { age, ..Retention::ON_REQUEST })?;
         Ok(Report::new(json!(pruned)).with_line(format!("Tenter {pruned}")))
     }
 }

@@ -1,100 +1,66 @@
-//! Where an event happened, and what Tenter knows there.
+//! Turns a process's environment and an event's common fields into the values that libraries take.
 
-use std::cell::RefCell;
 use std::env;
-use std::path::{Path, PathBuf};
+use std::ops::Deref;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use hook_contract::Session;
-use tenter_client::transcript::{AgentFiles, Transcript};
-use tenter_config::Config;
-use tenter_store::{Folder, Store};
-use tenter_worktree::Project;
+use tenter_client::{Conversation, variables};
+use tenter_config::{UserFolders, Workspace};
+use tenter_session::{OpenSession, SessionState};
+use tenter_store::Clock;
 
-/// What a handler gets beside its event.
+/// What a handler gets beside its event. The fields of its [`Workspace`] read as its own:
+/// `context.project`, `context.config`, `context.store`.
 pub struct Context {
     /// The fields that all events share.
     pub session: Session,
-    /// Claude's working folder.
-    pub cwd: PathBuf,
-    /// The work tree that Claude is in, among those of the repository where the session began.
-    pub project: Project,
-    /// The configuration in effect there.
-    pub config: Config,
-    /// Tenter's state folder.
-    pub store: Store,
+    /// The same, in Tenter's terms.
+    pub conversation: Conversation,
+    /// Where the event happened, and what applies there.
+    pub workspace: Workspace,
     hook: &'static str,
-    warnings: RefCell<Vec<String>>,
 }
 
-/// The project of a session that is now in `cwd`. A `cd` out of the repository does not change it.
-pub fn project_of(cwd: &Path) -> Project {
-    Project::discover(&starting_folder(cwd)).following(cwd)
-}
-
-fn starting_folder(cwd: &Path) -> PathBuf {
-    env::var_os("CLAUDE_PROJECT_DIR")
-        .filter(|path| !path.is_empty())
-        .map_or_else(|| cwd.into(), PathBuf::from)
+/// The folders of the user who runs this process.
+pub fn user_folders() -> UserFolders {
+    let home = dirs::home_dir();
+    let chosen_state = env::var_os("TENTER_HOME").filter(|path| !path.is_empty());
+    UserFolders {
+        settings: dirs::config_dir().map(|folder| folder.join("tenter")),
+        state: chosen_state
+            .map(PathBuf::from)
+            .or_else(|| Some(dirs::data_local_dir()?.join("tenter"))),
+        client: variables::client_folder(home.as_deref()),
+        programs: env::current_exe().ok().and_then(|program| Some(program.parent()?.into())),
+        home,
+    }
 }
 
 impl Context {
     /// The context in which the hook called `hook` sees an event of `session`.
     pub fn new(hook: &'static str, session: Session) -> Self {
         let cwd = session.cwd.clone().or_else(|| env::current_dir().ok()).unwrap_or_default();
-        let (project, store) = (project_of(&cwd), Store::locate());
-        let config = Config::load(&project, &store);
-        Self { session, cwd, project, config, store, hook, warnings: RefCell::default() }
-    }
-
-    /// The folder in which the client was started.
-    pub fn starting_folder(&self) -> PathBuf {
-        starting_folder(&self.cwd)
+        let starting_folder = variables::starting_folder().unwrap_or_else(|| cwd.clone());
+        let workspace = Workspace::open(&starting_folder, &cwd, user_folders(), Clock::System);
+        Self { conversation: Conversation::from(&session), session, workspace, hook }
     }
 
     /// The session's state. Without a session id there is none, and nothing may be stored.
-    pub fn state(&self) -> Result<Option<Folder<'_>>> {
-        self.session.id.as_deref().map(|id| self.store.session(id)).transpose()
+    pub fn state(&self) -> Result<Option<SessionState<'_>>> {
+        Ok(self.open_session()?.map(|session| session.state))
     }
 
-    /// The repository's state.
-    pub fn project_state(&self) -> Result<Folder<'_>> {
-        self.store.project(&self.project.repository)
+    /// The session's state together with its workspace and its conversation.
+    pub fn open_session(&self) -> Result<Option<OpenSession<'_>>> {
+        OpenSession::new(&self.workspace, &self.conversation)
     }
 
-    /// The session's transcript, if it has one.
-    pub fn transcript(&self) -> Option<Transcript> {
-        Transcript::open(self.session.transcript_path.as_deref()?)
-    }
-
-    /// The id and type of the subagent that the event is about, unless it is one of the client's
-    /// own.
-    pub fn subagent(&self) -> Option<(&str, &str)> {
-        let named = self.session.agent_id.as_deref().zip(self.session.agent_type.as_deref());
-        named.filter(|(id, kind)| !id.is_empty() && !kind.is_empty())
-    }
-
-    /// The files of the subagent `id`: at `transcript` where the event says so, else in their usual
-    /// place.
-    pub fn agent_files(&self, id: &str, transcript: Option<&Path>) -> Option<AgentFiles> {
-        let usual = || Some(AgentFiles::beside(self.session.transcript_path.as_deref()?, id));
-        transcript.map(|path| AgentFiles { transcript: path.into() }).or_else(usual)
-    }
-
-    /// The size of the model's context window, in tokens.
-    fn window(&self) -> Option<u64> {
-        self.session
-            .context_window
-            .map(|window| window.context_window_size)
-            .filter(|&size| size > 0)
-    }
-
-    /// How full Claude's context was at its last reply, in percent.
-    pub fn context_use(&self) -> Result<Option<u64>> {
-        let Some((window, transcript)) = self.window().zip(self.transcript()) else {
-            return Ok(None);
-        };
-        Ok(transcript.context_tokens()?.map(|tokens| tokens.saturating_mul(100) / window))
+    /// Like [`open_session`](Self::open_session), but none inside a subagent, whose stops and
+    /// compactions are its own.
+    pub fn lead_session(&self) -> Result<Option<OpenSession<'_>>> {
+        if self.conversation.agent_id.is_some() { Ok(None) } else { self.open_session() }
     }
 
     /// Records a decision and its reason for `tenter log`.
@@ -104,11 +70,11 @@ impl Context {
 
     /// The value of a step that the reply can do without. Its failure is shown and logged.
     pub fn attempt<T>(&self, result: Result<T>) -> Option<T> {
-        result.inspect_err(|error| self.warnings.borrow_mut().push(format!("{error:#}"))).ok()
+        self.store.attempt(result)
     }
 
     pub(crate) fn take_warnings(&self) -> Vec<String> {
-        let mut warnings = [self.store.take_notices(), self.warnings.take()].concat();
+        let mut warnings = self.store.take_notices();
         warnings.dedup();
         for warning in &mut warnings {
             crate::log(&self.store, self.hook, Some(&self.session), true, warning);
@@ -116,5 +82,13 @@ impl Context {
                 format!("Tenter: {}", tenter_text::one_line(&tenter_text::redact(warning), 500));
         }
         warnings
+    }
+}
+
+impl Deref for Context {
+    type Target = Workspace;
+
+    fn deref(&self) -> &Workspace {
+        &self.workspace
     }
 }

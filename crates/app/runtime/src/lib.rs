@@ -4,7 +4,6 @@
 //! switch under `[hooks]`, logs its failures for `tenter doctor`, and passes on the store's
 //! notices.
 
-mod authorship;
 mod context;
 
 use std::cell::RefCell;
@@ -16,7 +15,7 @@ use hook_contract::events::Event;
 use hook_contract::{Input, Session};
 use tenter_store::{LogEntry, Store};
 
-pub use context::{Context, project_of};
+pub use context::{Context, user_folders};
 pub use hook_contract::{Json, Reply, Result, can, events, tools};
 
 /// The hook that is named after the calling crate.
@@ -73,7 +72,8 @@ impl Hook {
             return ExitCode::SUCCESS;
         }
         let report = move |cause: &str| {
-            log(&Store::locate(), self.name, self.session.borrow().as_ref(), true, cause);
+            let store = Store::new(user_folders().state);
+            log(&store, self.name, self.session.borrow().as_ref(), true, cause);
             tenter_text::redact(tenter_text::clip(cause, 4096).as_ref()).into_owned()
         };
         self.contract.on_failure(report).run()

@@ -5,4 +5,7 @@ pub mod checkpoint;
 pub mod commands;
 pub mod deliverables;
 pub mod loops;
+mod state;
 pub mod upkeep;
+
+pub use state::{OpenSession, SessionState};

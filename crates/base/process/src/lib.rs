@@ -1,7 +1,8 @@
 //! Runs a user's command with a time limit, bounded output and no process left behind.
 
-mod family;
+mod group;
 mod output;
+mod parent;
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -13,30 +14,12 @@ use std::{io, mem, thread};
 
 use anyhow::{Context, Result, bail};
 
-use crate::family::Family;
+use crate::group::ProcessGroup;
 pub use crate::output::Output;
+pub use crate::parent::{Ancestor, Parent, ancestors};
 
 /// How often a running command is checked on.
 const POLL: Duration = Duration::from_millis(25);
-
-/// The process that started this one. The client exits without ending its background hooks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Parent(u32);
-
-impl Parent {
-    /// The parent now.
-    pub fn current() -> Self {
-        #[cfg(unix)]
-        return Self(std::os::unix::process::parent_id());
-        #[cfg(not(unix))]
-        Self(0)
-    }
-
-    /// Whether it has exited since. On Windows that is never known.
-    pub fn is_gone(self) -> bool {
-        self != Self::current()
-    }
-}
 
 /// A command line for Bash.
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +41,7 @@ pub enum Ending {
     Exited(ExitStatus),
     /// It was killed at this limit.
     TimedOut(Duration),
-    /// It was killed because the caller lost interest, or this process was told to end or orphaned.
+    /// It was killed because the caller no longer wants it, or this process was told to end or orphaned.
     Abandoned,
 }
 
@@ -80,7 +63,8 @@ impl Job<'_> {
     /// Runs the job with an empty stdin until it ends or `abandon` says so, then kills whatever
     /// it started. On Linux that is every child of this process, so run one job at a time.
     pub fn run(self, mut abandon: impl FnMut() -> bool) -> Result<(Ending, Output)> {
-        let (mut family, parent) = (Family::found()?, Parent::current());
+        let mut group = ProcessGroup::new()?;
+        let parent = Parent::current();
         let (pipe, writer) = io::pipe()?;
         let mut command = Command::new("bash");
         command
@@ -88,13 +72,14 @@ impl Job<'_> {
             .args(self.arguments)
             .current_dir(self.folder);
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
-        let mut child = family
+        let mut child = group
             .spawn(command)
             .with_context(|| format!("cannot run bash in {}", self.folder.display()))?;
 
         let output = Arc::new(Mutex::new(Output::default()));
-        let (sink, (drained, is_drained), (exited, has_exited)) =
-            (output.clone(), mpsc::channel(), mpsc::channel());
+        let sink = output.clone();
+        let (drained, is_drained) = mpsc::channel();
+        let (exited, has_exited) = mpsc::channel();
         thread::spawn(move || {
             output::each_line(pipe, |line| {
                 sink.lock().unwrap_or_else(PoisonError::into_inner).push(line);
@@ -106,7 +91,7 @@ impl Job<'_> {
         let start = Instant::now();
         let ending = loop {
             match has_exited.recv_timeout(POLL) {
-                _ if family.was_told_to_end() => break Ending::Abandoned,
+                _ if group.was_told_to_end() => break Ending::Abandoned,
                 Ok(status) => break Ending::Exited(status?),
                 Err(RecvTimeoutError::Disconnected) => bail!("lost track of the command"),
                 Err(_) if start.elapsed() >= self.limit => break Ending::TimedOut(self.limit),
@@ -114,8 +99,8 @@ impl Job<'_> {
                 Err(_) => {}
             }
         };
-        drop(family);
-        // Bounded, because a process that escaped the family may still hold the pipe.
+        drop(group);
+        // Bounded, because a process that escaped the group may still hold the pipe.
         let _ = is_drained.recv_timeout(Duration::from_millis(500));
         let mut output = output.lock().unwrap_or_else(PoisonError::into_inner);
         Ok((ending, mem::take(&mut output)))

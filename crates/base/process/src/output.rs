@@ -27,7 +27,7 @@ const CAUSES: (&[&str], u64) = (
     4,
 );
 /// Words of a line that says what failed.
-const CASUALTIES: &[&str] = &["FAIL", "Fail", "failed", "not ok", "✕", "✗", "✖", "●", "×"];
+const FAILED_TEST_WORDS: &[&str] = &["FAIL", "Fail", "failed", "not ok", "✕", "✗", "✖", "●", "×"];
 
 type Line = (u64, Vec<u8>);
 
@@ -36,7 +36,7 @@ type Line = (u64, Vec<u8>);
 pub struct Output {
     lines: u64,
     causes: Vec<Line>,
-    casualties: Vec<Line>,
+    failed_test_lines: Vec<Line>,
     tail: VecDeque<Line>,
     in_cause_until: u64,
     /// Taken one at a time, the lines of a private key would not be known for one.
@@ -79,8 +79,8 @@ impl Output {
         }
         if self.causes.len() < KEPT_LINES && self.lines <= self.in_cause_until {
             self.causes.push((self.lines, line.into()));
-        } else if self.casualties.len() < KEPT_LINES && says(CASUALTIES) {
-            self.casualties.push((self.lines, line.into()));
+        } else if self.failed_test_lines.len() < KEPT_LINES && says(FAILED_TEST_WORDS) {
+            self.failed_test_lines.push((self.lines, line.into()));
         }
         let oldest = if self.tail.len() == KEPT_LINES { self.tail.pop_front() } else { None };
         let mut buffer = oldest.unwrap_or_default().1;
@@ -115,7 +115,7 @@ impl Output {
         };
         choose(&mut self.tail.iter().rev().take(3), 25);
         choose(&mut self.causes.iter(), 70);
-        choose(&mut self.casualties.iter(), 85);
+        choose(&mut self.failed_test_lines.iter(), 85);
         choose(&mut self.tail.iter().rev(), 100);
 
         let (mut excerpt, mut previous) = (String::new(), 0);

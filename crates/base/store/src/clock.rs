@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 /// A reading of the machine's steady clock, in milliseconds. Unlike `Instant` it can be stored
@@ -10,9 +11,35 @@ use serde::{Deserialize, Serialize};
 #[serde(transparent)]
 pub struct Tick(pub u64);
 
+/// Where the time comes from.
+#[derive(Clone, Copy, Debug)]
+pub enum Clock {
+    /// The machine.
+    System,
+    /// A test, in which it stands still.
+    Fixed(Tick),
+}
+
+impl Clock {
+    /// The steady clock's reading.
+    pub fn now(self) -> Tick {
+        match self {
+            Self::System => Tick::now(),
+            Self::Fixed(tick) => tick,
+        }
+    }
+
+    /// The date and time.
+    pub fn date(self) -> DateTime<Utc> {
+        match self {
+            Self::System => Utc::now(),
+            Self::Fixed(tick) => DateTime::UNIX_EPOCH + Duration::from_millis(tick.0),
+        }
+    }
+}
+
 impl Tick {
-    /// The reading now.
-    pub fn now() -> Self {
+    fn now() -> Self {
         #[cfg(unix)]
         let now = Duration::try_from(rustix::time::clock_gettime(rustix::time::ClockId::Monotonic));
         #[cfg(not(unix))]

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use fs2::FileExt;
 
 /// Long enough for hundreds of hooks to take turns, short enough not to hold up a conversation.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(3);
+pub(crate) const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Opens `path` for writing, creating it and its folders if need be.
 pub(crate) fn create(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
@@ -35,8 +35,8 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// Takes the lock at `path`, or gives `None` if it stays held for `patience`.
-    pub(crate) fn attempt(path: &Path, patience: Duration) -> Result<Option<Self>> {
+    /// Takes the lock at `path`, or gives `None` if it stays held for `timeout`.
+    pub(crate) fn attempt(path: &Path, timeout: Duration) -> Result<Option<Self>> {
         let context = || format!("cannot lock {}", path.display());
         let file = create(path, File::options().write(true)).with_context(context)?;
         let (start, mut pause) = (Instant::now(), Duration::from_micros(200));
@@ -46,15 +46,15 @@ impl Lock {
                 Err(error) if error.kind() != fs2::lock_contended_error().kind() => {
                     return Err(error).with_context(context);
                 }
-                Err(_) if start.elapsed() >= patience => return Ok(None),
+                Err(_) if start.elapsed() >= timeout => return Ok(None),
                 Err(_) => thread::sleep(pause),
             }
             pause = (pause * 2).min(Duration::from_millis(10));
         }
     }
 
-    pub(crate) fn take(path: &Path, patience: Duration) -> Result<Self> {
-        match Self::attempt(path, patience)? {
+    pub(crate) fn take(path: &Path, timeout: Duration) -> Result<Self> {
+        match Self::attempt(path, timeout)? {
             Some(lock) => Ok(lock),
             None => bail!("another process holds the lock {}", path.display()),
         }

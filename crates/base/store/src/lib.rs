@@ -16,11 +16,11 @@ mod record;
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 
-pub use clock::Tick;
+pub use clock::{Clock, Tick};
 pub use files::Lock;
 pub use journal::Entry;
 pub use log::{AuditEntry, LogEntry};
@@ -34,16 +34,14 @@ pub struct Store {
 }
 
 impl Store {
-    /// `TENTER_HOME`, or `tenter` in the platform's folder for local data.
-    pub fn locate() -> Self {
-        let chosen = env::var_os("TENTER_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let root = chosen.or_else(|| Some(dirs::data_local_dir()?.join("tenter")));
+    /// A store in `root`. Without one, every use of it is an error.
+    pub fn new(root: Option<PathBuf>) -> Self {
         Self { root, notices: RefCell::default() }
     }
 
     /// A store in `root`.
     pub fn at(root: &Path) -> Self {
-        Self { root: Some(root.into()), notices: RefCell::default() }
+        Self::new(Some(root.into()))
     }
 
     /// The folder itself.
@@ -79,6 +77,16 @@ impl Store {
     /// Every repository that has state.
     pub fn projects(&self) -> Result<Vec<Folder<'_>>> {
         self.folders_in("projects")
+    }
+
+    /// The value of a step that can be done without. Its failure becomes a notice.
+    pub fn attempt<T>(&self, result: Result<T>) -> Option<T> {
+        result.inspect_err(|error| self.notify(format!("{error:#}"))).ok()
+    }
+
+    /// Keeps `notice` for [`take_notices`](Self::take_notices).
+    pub fn notify(&self, notice: String) {
+        self.notices.borrow_mut().push(notice);
     }
 
     /// What the user has yet to be told, such as that a damaged file was set aside.

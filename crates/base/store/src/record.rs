@@ -20,8 +20,8 @@ pub const FORMAT: u32 = 1;
 pub trait Record: Serialize + DeserializeOwned + Default {
     /// The file's stem.
     const NAME: &'static str;
-    /// Whether users wrote it, so that it is worth waiting for the disk.
-    const PRECIOUS: bool = false;
+    /// Whether to wait for the disk. That is worth it for what users wrote.
+    const FSYNC: bool = false;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,17 +39,17 @@ pub(crate) fn encode(data: &impl Serialize) -> serde_json::Result<Vec<u8>> {
 pub struct Folder<'a> {
     store: &'a Store,
     path: PathBuf,
-    patience: Duration,
+    lock_timeout: Duration,
 }
 
 impl<'a> Folder<'a> {
     pub(crate) fn new(store: &'a Store, path: PathBuf) -> Self {
-        Self { store, path, patience: files::PATIENCE }
+        Self { store, path, lock_timeout: files::LOCK_TIMEOUT }
     }
 
-    /// The same folder, giving up on a held lock after `patience`.
-    pub fn with_patience(self, patience: Duration) -> Self {
-        Self { patience, ..self }
+    /// The same folder, giving up on a held lock after `lock_timeout`.
+    pub fn with_lock_timeout(self, lock_timeout: Duration) -> Self {
+        Self { lock_timeout, ..self }
     }
 
     /// Where it is.
@@ -96,7 +96,7 @@ impl<'a> Folder<'a> {
         let result = change(&mut record);
         let after = encode(&record)?;
         if after != before {
-            self.replace(R::NAME, &after, R::PRECIOUS)?;
+            self.replace(R::NAME, &after, R::FSYNC)?;
         }
         Ok(result)
     }
@@ -105,7 +105,7 @@ impl<'a> Folder<'a> {
     pub fn write<R: Record>(&self, record: &R) -> Result<()> {
         let _lock = self.lock_record(R::NAME)?;
         self.load_or_set_aside::<IgnoredAny>(R::NAME)?;
-        self.replace(R::NAME, &encode(record)?, R::PRECIOUS)
+        self.replace(R::NAME, &encode(record)?, R::FSYNC)
     }
 
     /// Deletes the record.
@@ -135,9 +135,9 @@ impl<'a> Folder<'a> {
         self.file(flag, "flag").exists()
     }
 
-    /// Takes the lock called `name`, or gives `None` if it stays held for `patience`.
-    pub fn lock(&self, name: &str, patience: Duration) -> Result<Option<Lock>> {
-        Lock::attempt(&self.file(name, "lock"), patience)
+    /// Takes the lock called `name`, or gives `None` if it stays held for `lock_timeout`.
+    pub fn lock(&self, name: &str, lock_timeout: Duration) -> Result<Option<Lock>> {
+        Lock::attempt(&self.file(name, "lock"), lock_timeout)
     }
 
     fn file(&self, stem: &str, extension: &str) -> PathBuf {
@@ -145,7 +145,7 @@ impl<'a> Folder<'a> {
     }
 
     fn lock_record(&self, name: &str) -> Result<Lock> {
-        Lock::take(&self.file(name, "lock"), self.patience)
+        Lock::take(&self.file(name, "lock"), self.lock_timeout)
     }
 
     /// The inner error is damage.
@@ -174,6 +174,12 @@ impl<'a> Folder<'a> {
             "{} is from a newer Tenter (format {format}); update Tenter",
             path.display()
         );
+        // No damage turns one word into another, but a later release may add an outcome.
+        ensure!(
+            !parsed.as_ref().is_err_and(|error| error.to_string().starts_with("unknown variant")),
+            "{} is from a newer Tenter; update Tenter",
+            path.display()
+        );
         Ok(parsed.map(|envelope| envelope.data))
     }
 
@@ -189,7 +195,7 @@ impl<'a> Folder<'a> {
         let aside = free.context("no free name")?;
         fs::rename(&path, &aside)
             .with_context(|| format!("cannot set the damaged {} aside", path.display()))?;
-        self.store.notices.borrow_mut().push(format!(
+        self.store.notify(format!(
             "{name}.json was damaged (line {}, column {}) and has been set aside as {}; Tenter goes on without it.",
             damage.line(),
             damage.column(),

@@ -67,7 +67,7 @@ fn a_record_from_a_newer_release_is_left_alone() {
 fn a_held_lock_stops_writers_but_not_readers() {
     let home = tempfile::tempdir().unwrap();
     let store = Store::at(home.path());
-    let session = store.session("s").unwrap().with_patience(Duration::ZERO);
+    let session = store.session("s").unwrap().with_lock_timeout(Duration::ZERO);
     session.write(&Count(7)).unwrap();
     let _held = session.lock("count", Duration::ZERO).unwrap().unwrap();
     assert!(session.write(&Count(8)).unwrap_err().to_string().contains("holds the lock"));
@@ -108,4 +108,23 @@ fn only_the_owner_can_look() {
             "{path}"
         );
     }
+}
+
+#[test]
+fn a_value_that_only_a_later_release_knows_is_left_alone() {
+    #[derive(Debug, Default, Serialize, Deserialize)]
+    enum Outcome {
+        #[default]
+        Known,
+    }
+    impl Record for Outcome {
+        const NAME: &'static str = "outcome";
+    }
+
+    let home = tempfile::tempdir().unwrap();
+    let (file, text) = (home.path().join("outcome.json"), r#"{"format":1,"data":"Later"}"#);
+    std::fs::write(&file, text).unwrap();
+    let error = Store::at(home.path()).shared().unwrap().read::<Outcome>().unwrap_err();
+    assert!(error.to_string().ends_with("is from a newer Tenter; update Tenter"), "{error}");
+    assert_eq!(std::fs::read_to_string(file).unwrap(), text);
 }

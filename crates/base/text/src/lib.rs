@@ -1,16 +1,22 @@
 //! Makes text safe to store and to show: without secrets, without control codes, within a budget.
 
+mod duration;
 mod fit;
+mod glob;
 mod redacted;
 mod secrets;
+mod words;
 
 use std::fmt::Write;
 
 use sha2::{Digest, Sha256};
 
+pub use duration::{BadDuration, elapsed, parse_duration};
 pub use fit::{clip, clip_middle, code_span, count, list, one_line, printable, without_bom};
+pub use glob::{BadGlob, Glob};
 pub use redacted::Redacted;
 pub use secrets::{has_secret, redact, unless_secret};
+pub use words::{holds_word, listed, quote};
 
 /// A name for `content` that is stable across releases and gives nothing of it away.
 pub fn digest(content: impl AsRef<[u8]>) -> String {

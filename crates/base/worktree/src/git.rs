@@ -8,34 +8,33 @@ use anyhow::{Context, Result, ensure};
 
 use crate::MAX_FILE;
 
-/// How a work tree differs from its last commit.
-pub(crate) struct Status {
+/// How a work tree differs from its last commit. Paths are from its top.
+#[derive(Debug, Default)]
+pub struct Status {
     /// The commit, unless there is none yet.
     pub head: Option<String>,
     /// Tracked files that are changed or deleted.
     pub changed: Vec<PathBuf>,
     /// Files that are neither tracked nor ignored.
     pub untracked: Vec<PathBuf>,
+    /// Ignored files, if they were asked for.
+    pub ignored: Vec<PathBuf>,
 }
 
-pub(crate) fn status(root: &Path) -> Result<Status> {
-    let options = [
-        "--porcelain=v2",
-        "-z",
-        "--branch",
-        "--no-ahead-behind",
-        "--untracked-files=all",
-        "--no-renames",
-    ];
-    let mut status = Status { head: None, changed: Vec::new(), untracked: Vec::new() };
-    for row in output(git(root).arg("status").args(options))?.split(|&byte| byte == 0) {
+/// `git status` in `folder`, with more `arguments` such as `--untracked-files=all` or paths.
+pub fn status(folder: &Path, arguments: &[&str]) -> Result<Status> {
+    let format = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"];
+    let printed = output(git(folder).arg("status").args(format).args(arguments))?;
+    let mut status = Status::default();
+    for row in printed.split(|&byte| byte == 0) {
         let (fields_before_path, paths) = match row {
             [b'1', ..] => (8, &mut status.changed),
             [b'u', ..] => (10, &mut status.changed),
             [b'?', ..] => (1, &mut status.untracked),
+            [b'!', ..] => (1, &mut status.ignored),
             _ => {
-                if let Some(id) =
-                    row.strip_prefix(b"# branch.oid ").filter(|id| *id != b"(initial)")
+                if let Some(id) = row.strip_prefix(b"# branch.oid ")
+                    && id != b"(initial)"
                 {
                     status.head = Some(String::from_utf8_lossy(id).into());
                 }

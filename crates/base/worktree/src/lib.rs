@@ -15,7 +15,7 @@ use anyhow::{Context, Result, ensure};
 
 pub use census::Census;
 pub use detect::Detected;
-pub use git::ask_git;
+pub use git::{Status, ask_git, status};
 pub use snapshot::Snapshot;
 pub use stamp::Stamp;
 
@@ -124,7 +124,12 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
 
 /// `path` without links, as far as it exists.
 pub fn resolve(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).unwrap_or_else(|_| path.into())
+    let resolved = path.ancestors().find_map(|existing| {
+        let mut real = dunce::canonicalize(existing).ok()?;
+        real.extend(path.strip_prefix(existing).ok()?);
+        Some(real)
+    });
+    resolved.unwrap_or_else(|| path.into())
 }
 
 /// A relative path with `/` between its parts, as git writes it on every platform.

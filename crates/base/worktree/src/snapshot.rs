@@ -44,14 +44,14 @@ pub(crate) struct Fingerprint(u64, Option<u64>);
 impl Snapshot {
     /// Looks at `project` now, reading only the files whose stamp has changed since `previous`.
     pub fn take(project: &Project, previous: &Self) -> Result<Self> {
-        let mut camera = Camera {
+        let mut builder = SnapshotBuilder {
             root: &project.root,
             previous,
             files: BTreeMap::new(),
             allowance: MAX_HASHED_IN_ALL,
         };
-        let head = camera.folder(Path::new(""))?;
-        Ok(Self { head, files: camera.files })
+        let head = builder.folder(Path::new(""))?;
+        Ok(Self { head, files: builder.files })
     }
 
     /// Equal for two snapshots of the same commit and content.
@@ -90,7 +90,7 @@ impl Project {
 
 /// HEAD and the files that differ from it; where git cannot say, every file.
 fn uncommitted(top: &Path) -> Result<(Option<String>, Vec<PathBuf>)> {
-    Ok(match top.join(".git").exists().then(|| git::status(top)) {
+    Ok(match top.join(".git").exists().then(|| git::status(top, &["--untracked-files=all"])) {
         Some(Ok(status)) => {
             (status.head, [status.changed, without_by_products(top, status.untracked)].concat())
         }
@@ -98,14 +98,14 @@ fn uncommitted(top: &Path) -> Result<(Option<String>, Vec<PathBuf>)> {
     })
 }
 
-struct Camera<'a> {
+struct SnapshotBuilder<'a> {
     root: &'a Path,
     previous: &'a Snapshot,
     files: BTreeMap<String, Fingerprint>,
     allowance: u64,
 }
 
-impl Camera<'_> {
+impl SnapshotBuilder<'_> {
     /// Takes in the project itself, a submodule or a nested repository, and gives its HEAD.
     fn folder(&mut self, relative: &Path) -> Result<Option<String>> {
         let (head, paths) = uncommitted(&self.root.join(relative))?;

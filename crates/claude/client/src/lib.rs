@@ -1,3 +1,10 @@
 //! What Tenter knows of Claude Code beyond the wire format.
 
+mod authorship;
+mod conversation;
+mod envelope;
 pub mod transcript;
+pub mod variables;
+
+pub use conversation::Conversation;
+pub use envelope::{is_relayed, typed_text};

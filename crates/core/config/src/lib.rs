@@ -3,13 +3,13 @@
 //! Loading never fails. A mistake costs only the key or file that holds it, so that a typo cannot
 //! switch off a guard; [`Config::mistakes`] lets each caller decide how careful to be.
 
-mod globs;
 mod modes;
 mod schema;
 mod settings;
 mod sources;
 mod trust;
 mod values;
+mod workspace;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -20,12 +20,12 @@ use tenter_orders::Trigger;
 use tenter_store::Store;
 use tenter_worktree::Project;
 
-pub use globs::Glob;
 pub use modes::{Goal, Mode};
 pub use settings::{HOOKS, Settings};
-pub use sources::{PROJECT_FILE, PROJECT_FOLDER, client_folder, user_folder};
+pub use sources::{PROJECT_FILE, PROJECT_FOLDER};
 pub use trust::Trust;
 pub use values::{CheckTime, Formatters, Model, Span, Switches};
+pub use workspace::{UserFolders, Workspace};
 
 use crate::schema::Report;
 use crate::sources::Files;
@@ -75,21 +75,19 @@ pub struct Config {
 
 impl Config {
     /// The configuration in effect for `project`.
-    pub fn load(project: &Project, store: &Store) -> Self {
-        Self::load_from(user_folder(), project, store)
-    }
-
-    /// Like [`load`](Self::load), with the user's files in `user_folder`.
-    pub fn load_from(user_folder: Option<PathBuf>, project: &Project, store: &Store) -> Self {
+    pub fn load(folders: &UserFolders, project: &Project, store: &Store) -> Self {
         let mut report = Report::default();
-        let users = user_folder
-            .map(|folder| Files::of_user(&folder, &mut report.mistakes))
-            .unwrap_or_default();
+        let users = match &folders.settings {
+            Some(folder) => Files::of_user(folder, &mut report.mistakes),
+            None => Files::default(),
+        };
         let projects = Files::of_project(project, &mut report.mistakes);
         let project_digest = projects.digest();
         let trust = Trust::of(project, &project_digest, store);
 
-        let (mut settings, mut modes) = (Settings::default(), Mode::built_in());
+        let hooks = Switches::new(folders.programs.clone());
+        let mut settings = Settings { hooks, ..Settings::default() };
+        let mut modes = Mode::built_in();
         for (files, is_trusted) in [(&users, true), (&projects, trust == Trust::Granted)] {
             if let Some(file) = &files.settings {
                 schema::apply(&mut settings, file, is_trusted, &mut report);

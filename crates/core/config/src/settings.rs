@@ -48,6 +48,14 @@ schema! {
         "loop.slash_only" => slash_only: bool = false, if |_, _, slash_only| *slash_only;
         /// A loop's end raises a terminal notification.
         "loop.notify" => notify: bool = true, if never;
+        /// Globs of the tests and other check files that Claude may change.
+        "loop.may_edit" => may_edit: Vec<String> = Vec::new(), if never;
+        /// A command that is run when a loop ends or needs the user.
+        "notify.command" => notify_command: Option<String> = None, if never;
+        /// The command that prepares a worktree for a task of a plan.
+        "work.setup" => work_setup: Option<String> = None, if never;
+        /// Patterns of commands that the built-in rules do not ask about.
+        "commands.allow" => allow: Vec<String> = Vec::new(), if never;
         /// Patterns of commands that Claude may not run.
         "commands.deny" => deny: Vec<String> = Vec::new(), if always;
         /// Patterns of commands that Claude must ask about.

@@ -13,17 +13,6 @@ pub const PROJECT_FOLDER: &str = ".claude/tenter";
 
 const MAX_MODES: usize = 100;
 
-/// The folder of the user's settings, modes and skills.
-pub fn user_folder() -> Option<PathBuf> {
-    Some(dirs::config_dir()?.join("tenter"))
-}
-
-/// The folder of the client's own user settings.
-pub fn client_folder() -> Option<PathBuf> {
-    let chosen = std::env::var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
-    chosen.map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".claude")))
-}
-
 pub(crate) struct Source {
     pub path: PathBuf,
     pub text: String,

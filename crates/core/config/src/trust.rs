@@ -26,7 +26,7 @@ struct Grant {
 
 impl Record for Grant {
     const NAME: &'static str = "trust";
-    const PRECIOUS: bool = true;
+    const FSYNC: bool = true;
 }
 
 impl Trust {

@@ -1,14 +1,16 @@
 //! The values of settings that are more than a number or a text.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 use std::{env, fmt};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::HOOKS;
 use crate::schema::{Slot, Toml};
-use crate::{Glob, HOOKS};
+use tenter_text::Glob;
 
 const OPT_IN: &str = "code-simplifier";
 /// The names that the client's `Agent` tool takes.
@@ -27,7 +29,7 @@ impl TryFrom<Value> for Span {
     fn try_from(value: Value) -> Result<Self, String> {
         let text =
             value.as_str().ok_or("expected a time with its unit, in quotes, as in \"90m\"")?;
-        tenter_orders::parse_duration(text).map(Self).map_err(|error| error.to_string())
+        tenter_text::parse_duration(text).map(Self).map_err(|error| error.to_string())
     }
 }
 
@@ -60,32 +62,39 @@ impl Slot for CheckTime {
 
 /// Which hooks are on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Switches(BTreeMap<String, bool>);
+pub struct Switches {
+    chosen: BTreeMap<String, bool>,
+    /// A hook of the user's own is built into the same folder as the rest.
+    #[serde(skip)]
+    programs: Option<PathBuf>,
+}
 
 impl Switches {
+    pub(crate) fn new(programs: Option<PathBuf>) -> Self {
+        Self { chosen: BTreeMap::new(), programs }
+    }
+
     /// Whether the hook called `name` is on.
     pub fn is_on(&self, name: &str) -> bool {
-        self.0.get(name).copied().unwrap_or(name != OPT_IN)
+        self.chosen.get(name).copied().unwrap_or(name != OPT_IN)
     }
 }
 
 impl Slot for Switches {
     fn put(&mut self, name: &str, value: &Toml) -> Result<(), String> {
-        // A hook of the user's own is built into the same folder as the rest.
         let is_users = || {
-            env::current_exe().is_ok_and(|own| {
-                own.with_file_name(name).with_extension(env::consts::EXE_EXTENSION).is_file()
-            })
+            let file = format!("{name}{}", env::consts::EXE_SUFFIX);
+            self.programs.as_ref().is_some_and(|folder| folder.join(file).is_file())
         };
         if !HOOKS.contains(&name) && !is_users() {
             let nearest = tenter_text::nearest(name, HOOKS).unwrap_or_default();
             return Err(format!("there is no such hook; did you mean `hooks.{nearest}`?"));
         }
-        self.0.put(name, value)
+        self.chosen.put(name, value)
     }
 
     fn values(&self, key: &str) -> Vec<(String, Value)> {
-        let mut all = self.0.clone();
+        let mut all = self.chosen.clone();
         all.extend(HOOKS.map(|name| (name.into(), self.is_on(name))));
         Slot::values(&all, key)
     }
@@ -116,8 +125,8 @@ impl Formatters {
     pub fn choose(&self, path: impl FnOnce() -> Option<String>) -> Option<&str> {
         let path = (!self.0.is_empty()).then(path)??;
         let fits = self.0.iter().filter_map(|(glob, command)| {
-            let subject = if glob.contains('/') { &path } else { path.rsplit('/').next()? };
-            Some((Glob::new(glob).ok()?.fit(subject)?, command.as_str()))
+            let glob = Glob::new(glob).ok()?;
+            glob.matches_file(&path).then(|| (glob.specificity(), command.as_str()))
         });
         fits.max().map(|(_, command)| command)
     }
@@ -125,7 +134,7 @@ impl Formatters {
 
 impl Slot for Formatters {
     fn put(&mut self, name: &str, value: &Toml) -> Result<(), String> {
-        Glob::new(name).map_err(|error| format!("this is no glob: {}", error.msg))?;
+        Glob::new(name).map_err(|error| error.to_string())?;
         self.0.put(name, value)
     }
 

@@ -4,7 +4,7 @@
 use std::fs;
 
 use tempfile::TempDir;
-use tenter_config::{Config, Goal, Trust};
+use tenter_config::{Config, Goal, Trust, UserFolders};
 use tenter_store::Store;
 use tenter_worktree::Project;
 
@@ -35,7 +35,8 @@ impl Machine {
 
     fn load(&self) -> Config {
         let (project, store) = self.places();
-        Config::load_from(Some(self.0.path().join("user")), &project, &store)
+        let settings = Some(self.0.path().join("user"));
+        Config::load(&UserFolders { settings, ..UserFolders::default() }, &project, &store)
     }
 
     fn trust(&self) {

@@ -25,7 +25,6 @@ use tenter_text::Redacted;
 pub use events::Notice;
 pub use signal::Signal;
 pub use stop::{Findings, Need, Step, Task, Turn, Verdict};
-pub use wording::elapsed;
 
 /// What decides whether the work is done. It is fixed when the loop starts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

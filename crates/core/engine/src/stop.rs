@@ -255,7 +255,10 @@ impl Loop {
         } else if self.running_time(now) >= self.terms.timeout {
             (
                 Outcome::Limit,
-                format!("it reached the time limit of {}", crate::elapsed(self.terms.timeout)),
+                format!(
+                    "it reached the time limit of {}",
+                    tenter_text::elapsed(self.terms.timeout)
+                ),
             )
         } else if self.stalls >= STALLS_TO_END {
             (Outcome::Stalled, format!("there was no progress in {STALLS_TO_END} stops in a row"))

@@ -2,11 +2,10 @@
 
 use std::fmt;
 use std::path::Path;
-use std::time::Duration;
 
 use tenter_config::Goal;
 use tenter_store::Tick;
-use tenter_text::{code_span, count, list, one_line, redact};
+use tenter_text::{code_span, count, elapsed, list, one_line, redact};
 
 use crate::{Check, CheckRun, Loop, Notice, Outcome, State, Wait};
 
@@ -14,18 +13,6 @@ const NO_CHECK: &str = "No check was found, so the result will be unverified (gi
                         It ends when Claude is done";
 const APPROVAL: &str = " Claude may need your approval to run it; to avoid that, use --check or run \
                         `tenter trust`.";
-
-/// A time to the second, in its two largest units: "45s", "3m 20s", "8h".
-pub fn elapsed(time: Duration) -> String {
-    let seconds = time.as_secs();
-    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
-        (0, 0, seconds) => format!("{seconds}s"),
-        (0, minutes, 0) => format!("{minutes}m"),
-        (0, minutes, seconds) => format!("{minutes}m {seconds}s"),
-        (hours, 0, _) => format!("{hours}h"),
-        (hours, minutes, _) => format!("{hours}h {minutes}m"),
-    }
-}
 
 impl fmt::Display for Outcome {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use tenter_client::transcript::{Cursor, Entry, Topic, Transcript};
 use tenter_runtime::events::Stop;
 use tenter_runtime::{Context, Reply, Result, hook};
-use tenter_session::loops::Loops;
 use tenter_store::Record;
 
 const SOURCE_EXTENSIONS: [&str; 33] = [
@@ -36,17 +35,14 @@ fn main() -> ExitCode {
 }
 
 fn ask(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
-    let Some((loops, transcript)) = Loops::of(context)?.zip(context.transcript()) else {
+    let Some((state, transcript)) = context.state()?.zip(context.conversation.transcript()) else {
         return Ok(Reply::silent());
     };
-    let passes: Passes = loops.0.read()?;
-    // A loop that `persistent-mode` ends at this very stop is live or has this turn, whoever is
-    // first.
-    let had_mode = loops
-        .latest()?
-        .is_some_and(|active| active.run.is_live() || active.turn == context.session.prompt_id);
+    let passes: Passes = state.read()?;
+    let had_mode = state.live_loop()?.is_some()
+        || state.has_loop_in_turn(context.conversation.turn.as_deref())?;
     if had_mode || (passes.is_under_way && event.stop_hook_active) {
-        loops.0.write(&Passes { cursor: transcript.end(), is_under_way: false, ..passes })?;
+        state.write(&Passes { cursor: transcript.end(), is_under_way: false, ..passes })?;
         return Ok(Reply::silent());
     }
     if event.stop_hook_active
@@ -67,7 +63,7 @@ fn ask(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
     }
     let change = tenter_text::digest(content);
     let is_new = !files.is_empty() && change != passes.asked_about;
-    loops.0.write(&Passes {
+    state.write(&Passes {
         cursor,
         asked_about: if is_new { change } else { passes.asked_about },
         is_under_way: is_new,
@@ -88,7 +84,9 @@ fn changed_sources(
     transcript: &Transcript,
     from: Cursor,
 ) -> Result<(Cursor, BTreeSet<String>)> {
-    let (mut files, mut turn_began, mut ran_commands) = (BTreeSet::new(), None, false);
+    let mut files = BTreeSet::new();
+    let mut turn_began = None;
+    let mut ran_commands = false;
     let cursor = transcript.scan_recent(
         from,
         &[Topic::Prompts, Topic::Edits, Topic::Commands],
@@ -99,7 +97,7 @@ fn changed_sources(
             _ => {}
         },
     )?;
-    if let Some(began) = turn_began.filter(|_| ran_commands) {
+    if ran_commands && let Some(began) = turn_began {
         files.extend(context.project.written_since(began.into())?);
     }
     files.retain(|path| {

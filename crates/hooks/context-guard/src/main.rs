@@ -28,20 +28,21 @@ fn main() -> ExitCode {
 }
 
 fn watch(context: &Context, _: &Stop) -> Result<Reply<Stop>> {
-    let Some((used, session)) = context.context_use()?.zip(context.state()?) else {
+    let Some((used, session)) = context.conversation.context_use()?.zip(context.open_session()?)
+    else {
         return Ok(Reply::silent());
     };
-    let Warned(warned) = session.read()?;
+    let Warned(warned) = session.state.read()?;
     if used < REARM_BELOW && warned > 0 {
-        session.write(&Warned(0))?;
+        session.state.write(&Warned(0))?;
     }
     let Some((level, advice)) =
         LEVELS.into_iter().find(|&(level, _)| used >= level && level > warned)
     else {
         return Ok(Reply::silent());
     };
-    session.write(&Warned(level))?;
-    Checkpoint::save(context, &session)?;
+    session.state.write(&Warned(level))?;
+    Checkpoint::save(&session)?;
     let message = format!(
         "Tenter: the context is {}% full, and a checkpoint is saved. {advice}",
         used.min(100)

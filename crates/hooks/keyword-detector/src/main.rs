@@ -9,8 +9,6 @@ use tenter_runtime::events::{PreToolUse, PromptSource, UserPromptExpansion, User
 use tenter_runtime::{Context, Reply, Result, hook, tools};
 use tenter_session::agents::Roster;
 use tenter_session::checkpoint::Checkpoint;
-use tenter_session::loops::Loops;
-use tenter_store::Tick;
 
 use crate::obey::{Response, obey};
 
@@ -25,11 +23,11 @@ fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromp
     let (mut response, is_users) = respond(context, &event.prompt, event.source, false)?;
     let Some(Some(session)) = context.attempt(context.state()) else { return Ok(response.into()) };
     if response.is_empty() {
-        let looks_typed = !is_users && !tenter_orders::is_relayed(&event.prompt);
-        let noticed = Loops(session.clone()).update(|active| {
-            match active.run.prompt(is_users, Tick::now()) {
+        let looks_typed = !is_users && !tenter_client::is_relayed(&event.prompt);
+        let noticed = session.update_loop(|stored| {
+            match stored.run.prompt(is_users, context.clock.now()) {
                 Some(notice) => notice.into(),
-                None if looks_typed && active.run.awaits_user() => Response::tell(NOT_THE_USERS),
+                None if looks_typed && stored.run.awaits_user() => Response::tell(NOT_THE_USERS),
                 None => Response::default(),
             }
         })?;
@@ -37,7 +35,7 @@ fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromp
     }
     if let Response::PassOn { claude, .. } = &mut response {
         claude.extend(context.attempt(Roster::take_reports(&session)).flatten());
-        if is_users && context.transcript().is_none() {
+        if is_users && context.conversation.transcript().is_none() {
             context.attempt(Checkpoint::keep_prompt(&session, &event.prompt));
         }
     }
@@ -53,7 +51,11 @@ fn expansion(context: &Context, event: &UserPromptExpansion) -> Result<Reply<Use
 fn scheduling(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>> {
     if ["CronCreate", "ScheduleWakeup"].contains(&event.tool_name.as_str()) {
         let schedule: tools::Schedule = event.tool_input.parse()?;
-        context.record_scheduled([schedule.prompt.as_str()], schedule.durable)?;
+        context.conversation.record_scheduled(
+            context,
+            [schedule.prompt.as_str()],
+            schedule.durable,
+        )?;
     }
     Ok(Reply::silent())
 }
@@ -66,7 +68,7 @@ fn respond(
     is_expansion: bool,
 ) -> Result<(Response, bool)> {
     let reading = tenter_orders::read(prompt, &context.config.triggers());
-    let is_users = match (context.is_users(prompt, source), &reading.order) {
+    let is_users = match (context.conversation.is_users(context, prompt, source), &reading.order) {
         (Err(error), Some(Order::Start { .. } | Order::Resume { .. })) => return Err(error),
         (is_users, _) => context.attempt(is_users).unwrap_or(false),
     };

@@ -3,8 +3,8 @@
 use tenter_engine::{Notice, State};
 use tenter_orders::{BadOption, Order, Request};
 use tenter_runtime::{Context, Reply, Result, can};
-use tenter_session::loops::{CANCELLED, Loops, Origin, Start, Status};
-use tenter_store::Tick;
+use tenter_session::SessionState;
+use tenter_session::loops::{CANCELLED, Origin, Start, Status};
 
 /// A reply that suits both of a slash command's events.
 pub enum Response {
@@ -60,28 +60,29 @@ pub fn obey(context: &Context, order: Order, prompt: &str, is_expansion: bool) -
         .trim_start()
         .strip_prefix("/tenter:")
         .map(|rest| rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len())));
-    let loops = Loops::of(context)?;
-    let status = || loops.as_ref().map_or(Ok(Status::default()), Loops::status);
+    let state = context.state()?;
+    let status = || state.as_ref().map_or(Ok(Status::default()), SessionState::status);
     let response = match order {
         Order::Start { mode, request } => {
             let origin = Origin::new(
-                context,
+                &context.conversation,
                 command.map_or(prompt, |(_, arguments)| arguments),
                 is_expansion,
             );
             start(context, mode, request, origin, command.is_some_and(|(name, _)| name == mode))?
         }
         Order::Cancel { .. } => {
-            let cancelled = loops
+            let cancelled = state
                 .as_ref()
-                .map(|loops| loops.cancel(CANCELLED, Some(context)))
+                .map(|state| state.cancel_loop(CANCELLED, Some(&context.conversation)))
                 .transpose()?
                 .flatten();
             match (cancelled, command) {
                 (Some(run), None) => {
-                    Notice { user: run.headline(Tick::now()), claude: run.reminder() }.into()
+                    Notice { user: run.headline(context.clock.now()), claude: run.reminder() }
+                        .into()
                 }
-                (Some(run), Some(_)) => Response::Answer(run.headline(Tick::now())),
+                (Some(run), Some(_)) => Response::Answer(run.headline(context.clock.now())),
                 (None, None) => {
                     Response::tell("Tenter: no loop is running, so there is nothing to cancel.")
                 }
@@ -89,8 +90,12 @@ pub fn obey(context: &Context, order: Order, prompt: &str, is_expansion: bool) -
             }
         }
         Order::Resume { mode, otherwise } => {
-            let live =
-                loops.as_ref().map(Loops::live).transpose()?.flatten().map(|active| active.run);
+            let live = state
+                .as_ref()
+                .map(SessionState::live_loop)
+                .transpose()?
+                .flatten()
+                .map(|stored| stored.run);
             match (live, mode, otherwise) {
                 // A slash command's first event has done it.
                 (Some(run), ..) if is_expansion && *run.state() == State::Running => {
@@ -100,7 +105,7 @@ pub fn obey(context: &Context, order: Order, prompt: &str, is_expansion: bool) -
                     context,
                     mode,
                     Ok(request),
-                    Origin::new(context, prompt, is_expansion),
+                    Origin::new(&context.conversation, prompt, is_expansion),
                     false,
                 )?,
                 (Some(run), Some(named), _) if named != run.terms.mode => {
@@ -109,7 +114,7 @@ pub fn obey(context: &Context, order: Order, prompt: &str, is_expansion: bool) -
                         run.terms.mode
                     ))
                 }
-                _ => resume(context, loops.as_ref(), command.is_some())?,
+                _ => resume(context, command.is_some())?,
             }
         }
         Order::Status => return Ok(Response::Answer(status()?.to_string())),
@@ -123,13 +128,21 @@ pub fn obey(context: &Context, order: Order, prompt: &str, is_expansion: bool) -
     Ok(response)
 }
 
-fn resume(context: &Context, loops: Option<&Loops>, is_command: bool) -> Result<Response> {
+fn resume(context: &Context, is_command: bool) -> Result<Response> {
     const NOTHING_PAUSED: &str = "Tenter: there is no paused loop to resume.";
-    Ok(match loops.map(|loops| loops.resume(context)).transpose()?.flatten() {
-        Some(notice) => notice.into(),
-        None if is_command => Response::Answer(NOTHING_PAUSED.into()),
-        None => Response::tell(NOTHING_PAUSED),
-    })
+    Ok(
+        match context
+            .open_session()?
+            .as_ref()
+            .map(tenter_session::loops::resume)
+            .transpose()?
+            .flatten()
+        {
+            Some(notice) => notice.into(),
+            None if is_command => Response::Answer(NOTHING_PAUSED.into()),
+            None => Response::tell(NOTHING_PAUSED),
+        },
+    )
 }
 
 fn start(
@@ -141,7 +154,10 @@ fn start(
 ) -> Result<Response> {
     let Some(mode) = context.config.mode(name) else { return Ok(Response::default()) };
     let started = match request {
-        Ok(request) => tenter_session::loops::start(context, mode, &request, origin)?,
+        Ok(request) => match context.open_session()? {
+            Some(session) => tenter_session::loops::start(&session, mode, &request, origin)?,
+            None => tenter_session::loops::preview(context, mode, &request),
+        },
         Err(mistake) => Start::Refused(mistake.to_string()),
     };
     Ok(match started {

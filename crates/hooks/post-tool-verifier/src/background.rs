@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use tenter_process::{Ending, Job, Parent};
 use tenter_runtime::events::{PostToolUse, Stop};
 use tenter_runtime::{Context, Reply, Result};
-use tenter_session::loops::Loops;
 use tenter_store::Record;
 use tenter_text::{Redacted, code_span, one_line, redact};
 
@@ -40,9 +39,13 @@ impl SlowCheck {
 /// the next edit's run or the stop's sees this edit too.
 pub fn after_edit(context: &Context, path: &Path) -> Result<Reply<PostToolUse>> {
     let is_due = context.config.settings.background_check.is_some() && context.project.holds(path);
-    let Some(session) = context.state()?.filter(|_| is_due) else { return Ok(Reply::silent()) };
+    if !is_due {
+        return Ok(Reply::silent());
+    }
+    let Some(session) = context.state()? else { return Ok(Reply::silent()) };
     session.update(|check: &mut SlowCheck| {
-        (check.edits, check.has_stopped) = (check.edits + 1, false);
+        check.edits += 1;
+        check.has_stopped = false;
     })?;
     let context = Context::new(env!("CARGO_PKG_NAME"), context.session.clone());
     // Time to wait for one run and to make another.
@@ -55,13 +58,15 @@ pub fn after_edit(context: &Context, path: &Path) -> Result<Reply<PostToolUse>> 
 }
 
 pub fn wake(context: &Context, _: &Stop) -> Result<Reply<Stop>> {
-    let is_on = context.config.settings.background_check.is_some();
-    let Some(loops) = Loops::of(context)?.filter(|_| is_on) else { return Ok(Reply::silent()) };
-    // The loop is deciding on this very stop, and a wake-up could follow its end.
-    if is_in_loop(context, &loops)? {
+    if context.config.settings.background_check.is_none() {
         return Ok(Reply::silent());
     }
-    let is_settled = loops.0.update(|check: &mut SlowCheck| {
+    let Some(state) = context.state()? else { return Ok(Reply::silent()) };
+    // The loop is deciding on this very stop, and a wake-up could follow its end.
+    if state.has_loop_in_turn(context.conversation.turn.as_deref())? {
+        return Ok(Reply::silent());
+    }
+    let is_settled = state.update(|check: &mut SlowCheck| {
         check.has_stopped = true;
         check.is_current() && check.failure.is_none()
     })?;
@@ -79,26 +84,28 @@ fn catch_up(
     queue: &str,
     claim: impl Fn(&mut SlowCheck) -> Option<Redacted>,
 ) -> Result<Option<String>> {
-    let (settings, client) = (&context.config.settings, Parent::current());
-    let Some((script, loops)) = settings.background_check.as_deref().zip(Loops::of(context)?)
-    else {
+    let settings = &context.config.settings;
+    let client = Parent::current();
+    let Some((script, state)) = settings.background_check.as_deref().zip(context.state()?) else {
         return Ok(None);
     };
     // Once this turn's loop is over or held, news of a failure would set Claude going again.
-    let was_in_loop = is_in_loop(context, &loops)?;
+    let was_in_loop = state.has_loop_in_turn(context.conversation.turn.as_deref())?;
     let is_unwanted = || {
         was_in_loop
-            && !loops.live().is_ok_and(|live| live.is_some_and(|active| active.run.is_driving()))
+            && !state
+                .live_loop()
+                .is_ok_and(|live| live.is_some_and(|stored| stored.run.is_driving()))
     };
 
-    let Some(place) = loops.0.lock(&format!("slow-check-{queue}"), Duration::ZERO)? else {
+    let Some(place) = state.lock(&format!("slow-check-{queue}"), Duration::ZERO)? else {
         return Ok(None);
     };
     let Some(_turn) = context.project_state()?.lock("slow-check", settings.check_limit())? else {
         return Ok(None);
     };
     drop(place);
-    let before: SlowCheck = loops.0.read()?;
+    let before: SlowCheck = state.read()?;
     if !before.is_current() && !is_unwanted() && !client.is_gone() {
         let job = Job {
             script,
@@ -116,21 +123,17 @@ fn catch_up(
             );
             Redacted::new(&report, 2000)
         });
-        loops.0.update(|check: &mut SlowCheck| {
-            (check.checked, check.failure) = (before.edits, failure);
+        state.update(|check: &mut SlowCheck| {
+            check.checked = before.edits;
+            check.failure = failure;
         })?;
     }
     let is_wanted = !is_unwanted();
-    loops.0.update(|check: &mut SlowCheck| {
+    state.update(|check: &mut SlowCheck| {
         if !is_wanted {
-            (check.checked, check.failure) = (check.edits, None);
+            check.checked = check.edits;
+            check.failure = None;
         }
         check.is_current().then(|| claim(check)).flatten().map(|failure| failure.to_string())
     })
-}
-
-fn is_in_loop(context: &Context, loops: &Loops) -> Result<bool> {
-    Ok(loops
-        .latest()?
-        .is_some_and(|active| active.run.is_driving() || active.turn == context.session.prompt_id))
 }

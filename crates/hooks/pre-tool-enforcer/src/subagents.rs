@@ -3,16 +3,14 @@
 use serde_json::{Map, Value};
 use tenter_runtime::events::PreToolUse;
 use tenter_runtime::{Context, Reply, Result, tools};
-use tenter_session::agents::{Brief, Launch, Roster};
-use tenter_session::loops::Loops;
-use tenter_store::Tick;
+use tenter_session::agents::{Brief, Launch};
 use tenter_text::Redacted;
 
 /// From here on, a subagent's report may not fit before the next compaction.
 const NEARLY_FULL: u64 = 85;
 
 pub fn launch(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>> {
-    let Some(loops) = Loops::of(context)? else { return Ok(Reply::silent()) };
+    let Some(state) = context.state()? else { return Ok(Reply::silent()) };
     let (call, settings) = (event.tool_input.parse::<tools::Agent>()?, &context.config.settings);
     let (kind, brief) =
         (call.subagent_type.as_deref().unwrap_or("general-purpose"), Brief::read(&call.prompt));
@@ -30,8 +28,8 @@ pub fn launch(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>
             (settings.max_parallel.get() as usize, Redacted::new(&call.description, 160));
         let (tool_use_id, kind) =
             (Redacted::identifier(&event.tool_use_id), Redacted::identifier(kind));
-        let launch = Launch { tool_use_id, kind, description, brief, at: Tick::now() };
-        if !loops.0.update(|roster: &mut Roster| roster.admit(launch, limit))? {
+        let launch = Launch { tool_use_id, kind, description, brief, at: context.clock.now() };
+        if !state.update_roster(|roster| roster.admit(launch, limit))? {
             let reason = format!(
                 "the limit of {} at once is reached",
                 tenter_text::count(limit, "subagent")
@@ -45,7 +43,7 @@ pub fn launch(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>
 
     let mut reply = Reply::silent();
     if let Some(model) = model.filter(|model| call.model.as_ref() != Some(model))
-        && loops.live()?.is_some_and(|active| active.run.terms.team)
+        && state.live_loop()?.is_some_and(|stored| stored.run.terms.team)
     {
         let mut input: Map<String, Value> = event.tool_input.parse()?;
         input.insert("model".into(), model.as_str().into());
@@ -54,6 +52,7 @@ pub fn launch(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>
     }
     // Inside a subagent, the transcript and the window are not of the same conversation.
     if let Some(used) = context
+        .conversation
         .context_use()?
         .filter(|&used| used >= NEARLY_FULL && context.session.agent_id.is_none())
     {

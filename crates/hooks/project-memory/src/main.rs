@@ -21,9 +21,9 @@ fn main() -> ExitCode {
 }
 
 fn remember(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromptSubmit>> {
-    context.attempt(tenter_knowledge::memory::learn(context));
+    context.attempt(tenter_knowledge::memory::learn(context, &context.conversation));
     let Some(text) = tenter_orders::note(&event.prompt) else { return Ok(Reply::silent()) };
-    if !context.is_users(&event.prompt, event.source)? {
+    if !context.conversation.is_users(context, &event.prompt, event.source)? {
         context.log("ignored a note that the user did not type");
         return Ok(Reply::silent());
     }
@@ -62,6 +62,6 @@ fn brief(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>>
 }
 
 fn learn<E: Event>(context: &Context, _: &E) -> Result<Reply<E>> {
-    tenter_knowledge::memory::learn(context)?;
+    tenter_knowledge::memory::learn(context, &context.conversation)?;
     Ok(Reply::silent())
 }

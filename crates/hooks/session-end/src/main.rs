@@ -7,35 +7,36 @@ use tenter_runtime::events::{EndReason, SessionEnd};
 use tenter_runtime::{Context, Reply, Result, hook};
 use tenter_session::agents::Roster;
 use tenter_session::checkpoint::Checkpoint;
-use tenter_session::loops::Loops;
 use tenter_session::upkeep::Retention;
-use tenter_store::Tick;
 
 /// The client kills this hook after 1.5 s, so the steps go in order of importance and none waits
 /// long.
-const PATIENCE: Duration = Duration::from_millis(150);
+const LOCK_TIMEOUT: Duration = Duration::from_millis(150);
 
 fn main() -> ExitCode {
     hook!().on(end).run()
 }
 
 fn end(context: &Context, event: &SessionEnd) -> Result<Reply<SessionEnd>> {
-    let Some(session) = context.state()?.map(|folder| folder.with_patience(PATIENCE)) else {
+    let Some(mut session) = context.open_session()? else {
         return Ok(Reply::silent());
     };
-    let loops = Loops(session.clone());
+    session.state = session.state.with_lock_timeout(LOCK_TIMEOUT);
+    let state = &session.state;
     if event.reason == EndReason::Clear {
-        loops.clear(context)?;
+        if let Some(line) = tenter_session::loops::clear(&session)? {
+            context.log(&line);
+        }
     } else {
-        loops.update(|active| active.run.leave(Tick::now()))?;
+        state.update_loop(|stored| stored.run.leave(context.clock.now()))?;
     }
-    Roster::settle(&session, |_| true)?;
-    tenter_session::upkeep::close_visit(context, &session)?;
-    loops.tidy()?;
+    Roster::mark_lost(state, |_| true)?;
+    tenter_session::upkeep::close_visit(&session)?;
+    state.tidy()?;
     // The user has asked the client to keep no transcript, and this is a digest of one.
-    if context.transcript().is_none() {
-        session.remove::<Checkpoint>()?;
+    if context.conversation.transcript().is_none() {
+        state.remove::<Checkpoint>()?;
     }
-    tenter_session::upkeep::prune(&context.store, Retention::AUTOMATIC)?;
+    tenter_session::upkeep::prune(context, Retention::AUTOMATIC)?;
     Ok(Reply::silent())
 }

@@ -6,38 +6,39 @@ use tenter_runtime::events::{SessionStart, StartSource};
 use tenter_runtime::{Context, Reply, Result, hook};
 use tenter_session::agents::Roster;
 use tenter_session::checkpoint::Checkpoint;
-use tenter_session::loops::Loops;
-use tenter_store::Tick;
 
 fn main() -> ExitCode {
     hook!().on(start).run()
 }
 
 fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>> {
-    let Some(loops) = Loops::of_lead(context)? else {
+    let Some(session) = context.lead_session()? else {
         return Ok(Reply::silent());
     };
+    let state = &session.state;
     if event.source == StartSource::Compact {
-        let recap = Checkpoint::save(context, &loops.0)?.recap(context, &loops.0)?;
+        let recap = Checkpoint::save(&session)?.recap(&session)?;
         return Ok(recap.map_or_else(Reply::silent, |recap| {
             context.log(&format!("restored {} bytes after a compaction", recap.len()));
             Reply::context(recap)
         }));
     }
 
-    context.attempt(tenter_session::upkeep::open_visit(&loops.0));
+    context.attempt(tenter_session::upkeep::open_visit(state));
     let news = match event.source {
         StartSource::Resume => {
-            Roster::settle(&loops.0, |_| true)?;
-            loops.update(|active| {
-                active.run.recover(Tick::now());
-                active.farewell().unwrap_or_else(|| active.run.headline(Tick::now()))
+            Roster::mark_lost(state, |_| true)?;
+            state.update_loop(|stored| {
+                stored.run.recover(context.clock.now());
+                stored
+                    .take_end_message(state.now())
+                    .unwrap_or_else(|| stored.run.headline(context.clock.now()))
             })?
         }
         StartSource::Clear => tenter_session::loops::take_cleared(context)?,
         _ => None,
     };
-    let found = tenter_session::upkeep::take_problems(&loops.0)?;
+    let found = tenter_session::upkeep::take_problems(state)?;
     let reply = found.map_or_else(Reply::silent, |found| {
         Reply::context(format!("Tell the user that Tenter's setup found these problems:\n{found}"))
     });

@@ -17,8 +17,7 @@ fn set_up(context: &Context, event: &Setup) -> Result<Reply<Setup>> {
         context.attempt(tenter_session::upkeep::leave_problems(&session, &lines));
     }
     if event.trigger == SetupTrigger::Maintenance {
-        let pruned =
-            context.attempt(tenter_session::upkeep::prune(&context.store, Retention::ON_REQUEST));
+        let pruned = context.attempt(tenter_session::upkeep::prune(context, Retention::ON_REQUEST));
         lines.extend(pruned.filter(|pruned| pruned.sessions > 0).map(|pruned| pruned.to_string()));
     }
     for line in &lines {

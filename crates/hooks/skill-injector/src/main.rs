@@ -2,17 +2,17 @@
 
 use std::process::ExitCode;
 
-use tenter_knowledge::skills::{Index, Injected, inject};
+use tenter_knowledge::skills::{Index, Injected, Skill, inject};
 use tenter_orders::Order;
 use tenter_runtime::events::{SessionStart, StartSource, UserPromptSubmit};
-use tenter_runtime::{Context, Reply, Result, hook};
+use tenter_runtime::{Context, Reply, Result, can, hook};
 
 fn main() -> ExitCode {
     hook!().on(prompt).on(start).run()
 }
 
 fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromptSubmit>> {
-    let index = Index::load(context);
+    let index = Index::load(context, context.conversation.id.is_some());
     let mut skills = index.matching(&event.prompt, &context.project.relative(&context.cwd));
     // A rule that found no room at the start is still due.
     skills.extend(
@@ -24,11 +24,19 @@ fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromp
     );
     if skills.is_empty()
         || is_answered_by_tenter(context, &event.prompt)
-        || !context.is_users(&event.prompt, event.source)?
+        || !context.conversation.is_users(context, &event.prompt, event.source)?
     {
         return Ok(Reply::silent());
     }
-    Ok(inject(context, &skills)?.map_or_else(Reply::silent, Reply::context))
+    give(context, &skills)
+}
+
+fn give<E: can::AddContext>(context: &Context, skills: &[&Skill]) -> Result<Reply<E>> {
+    let Some(injection) = inject(context, context.state()?.as_deref(), skills)? else {
+        return Ok(Reply::silent());
+    };
+    context.log(&format!("injected {}", tenter_text::list(&injection.names, 400)));
+    Ok(Reply::context(injection.text))
 }
 
 /// Such a prompt never reaches Claude, and neither would a skill that came with it.
@@ -49,8 +57,8 @@ fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>>
     if let Some(session) = context.state()?.filter(|_| is_compaction) {
         session.remove::<Injected>()?;
     }
-    let index = Index::load(context);
-    let reply = inject(context, &index.rules())?.map_or_else(Reply::silent, Reply::context);
+    let index = Index::load(context, context.conversation.id.is_some());
+    let reply = give(context, &index.rules())?;
     Ok(match index.mistakes.first().filter(|_| !is_compaction) {
         Some(mistake) => reply.warn(format!(
             "Tenter: a skill cannot be used: {}",

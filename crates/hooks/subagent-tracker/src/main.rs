@@ -6,34 +6,34 @@ use tenter_client::transcript::Transcript;
 use tenter_runtime::events::{PostToolUse, SubagentStart, SubagentStop};
 use tenter_runtime::{Context, Reply, Result, hook, tools};
 use tenter_session::agents::Roster;
-use tenter_store::Tick;
 
 fn main() -> ExitCode {
     hook!().on(start).on(stop).on(stopped_by_lead).run()
 }
 
 fn start(context: &Context, _: &SubagentStart) -> Result<Reply<SubagentStart>> {
-    if let Some(((id, kind), session)) = context.subagent().zip(context.state()?) {
-        let meta = context.agent_files(id, None).and_then(|files| files.meta());
-        session.update(|roster: &mut Roster| roster.start(id, kind, meta.as_ref(), Tick::now()))?;
+    if let Some(((id, kind), session)) = context.conversation.subagent().zip(context.state()?) {
+        let meta = context.conversation.agent_files(id, None).and_then(|files| files.meta());
+        session
+            .update_roster(|roster| roster.start(id, kind, meta.as_ref(), context.clock.now()))?;
     }
     Ok(Reply::silent())
 }
 
 fn stop(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>> {
-    let Some(((id, kind), session)) = context.subagent().zip(context.state()?) else {
+    let Some(((id, kind), session)) = context.conversation.subagent().zip(context.state()?) else {
         return Ok(Reply::silent());
     };
-    let now = Tick::now();
-    let files = context.agent_files(id, event.agent_transcript_path.as_deref());
+    let now = context.clock.now();
+    let files = context.conversation.agent_files(id, event.agent_transcript_path.as_deref());
     let meta = files.as_ref().and_then(tenter_client::transcript::AgentFiles::meta);
     // Counted before the lock is taken, because a transcript can be long.
     let mut tally = None;
     if let Some(transcript) = files.and_then(|files| Transcript::open(&files.transcript)) {
-        let known = session.read::<Roster>()?.find(id).map(|agent| agent.tally.clone());
+        let known = session.roster()?.find(id).map(|agent| agent.tally.clone());
         transcript.count_tokens(tally.insert(known.unwrap_or_default()))?;
     }
-    session.update(|roster: &mut Roster| {
+    session.update_roster(|roster| {
         let agent = roster.agent(id, kind);
         agent.stop(now);
         agent.learn(meta.as_ref());
@@ -51,7 +51,7 @@ fn stop(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>> 
 fn stopped_by_lead(context: &Context, event: &PostToolUse) -> Result<Reply<PostToolUse>> {
     if let Some(session) = context.state()?.filter(|_| event.tool_name == "TaskStop") {
         let tools::TaskStop { task_id } = event.tool_input.parse()?;
-        Roster::settle(&session, |agent| *agent.id == task_id)?;
+        Roster::mark_lost(&session, |agent| *agent.id == task_id)?;
     }
     Ok(Reply::silent())
 }

@@ -6,17 +6,16 @@ use tenter_runtime::events::{PostToolUse, SubagentStop};
 use tenter_runtime::{Context, Reply, Result, hook};
 use tenter_session::agents::Roster;
 use tenter_session::deliverables::{Assignment, Catalog};
-use tenter_session::loops::Loops;
 
 fn main() -> ExitCode {
     hook!().on(verify).on(tell_lead).run()
 }
 
 fn verify(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>> {
-    let Some(((id, kind), loops)) = context.subagent().zip(Loops::of(context)?) else {
+    let Some(((id, kind), state)) = context.conversation.subagent().zip(context.state()?) else {
         return Ok(Reply::silent());
     };
-    let is_team = loops.live()?.is_some_and(|active| active.run.terms.team);
+    let is_team = state.live_loop()?.is_some_and(|stored| stored.run.terms.team);
     let catalog = Catalog::load(context);
     let reply = |reply: Reply<_>| {
         catalog
@@ -28,15 +27,15 @@ fn verify(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>
     if !is_team && catalog.is_empty() {
         return Ok(reply(Reply::silent()));
     }
-    let files = context.agent_files(id, event.agent_transcript_path.as_deref());
-    let missing = Assignment::of(kind, files, loops.0.read::<Roster>()?.find(id))
-        .missing(&catalog, is_team, context);
+    let files = context.conversation.agent_files(id, event.agent_transcript_path.as_deref());
+    let missing =
+        Assignment::of(kind, files, state.roster()?.find(id)).missing(&catalog, is_team, context);
     if missing.is_empty() {
         return Ok(reply(Reply::silent()));
     }
 
     let missing = tenter_text::list(&missing, 1200);
-    let gave_up = loops.0.update(|roster: &mut Roster| {
+    let gave_up = state.update_roster(|roster| {
         let agent = roster.agent(id, kind);
         let report =
             format!("The subagent {} ended without its deliverables: {missing}.", agent.title());

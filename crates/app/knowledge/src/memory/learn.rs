@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use tenter_client::Conversation;
 use tenter_client::transcript::{Cursor, Entry, Outcome, Topic};
-use tenter_runtime::Context;
+use tenter_config::Workspace;
 use tenter_store::Record;
 use tenter_toolchains::Success;
 use tenter_worktree::Project;
@@ -24,25 +25,28 @@ impl Record for Lessons {
 }
 
 /// Takes in what the session has run since the last call.
-pub fn learn(context: &Context) -> Result<()> {
-    let Some((transcript, session)) = context.transcript().zip(context.state()?) else {
+pub fn learn(workspace: &Workspace, conversation: &Conversation) -> Result<()> {
+    let Some((transcript, session)) =
+        conversation.transcript().zip(conversation.folder(workspace)?)
+    else {
         return Ok(());
     };
-    let (Lessons(from), mut lines) = (session.read()?, Vec::new());
+    let Lessons(from) = session.read()?;
+    let mut lines = Vec::new();
     let cursor = transcript.scan_recent(from, &[Topic::Commands], |entry| {
         if let Entry::Ran { command, cwd, outcome: Outcome::Succeeded, .. } = entry
             && command.len() <= MAX_LINE_BYTES
         {
-            lines.push((command.to_owned(), cwd.unwrap_or(&context.cwd).to_owned()));
+            lines.push((command.to_owned(), cwd.unwrap_or(&workspace.cwd).to_owned()));
         }
     })?;
     lines.dedup();
     let latest = &lines[lines.len().saturating_sub(MAX_LINES)..];
     let successes = latest.iter().flat_map(|(line, cwd)| tenter_toolchains::succeeded(line, cwd));
     let commands: Vec<Command> =
-        successes.filter_map(|success| lesson(&context.project, success)).collect();
+        successes.filter_map(|success| lesson(&workspace.project, success)).collect();
     if !commands.is_empty() {
-        context.project_state()?.update(|memory: &mut Memory| {
+        workspace.project_state()?.update(|memory: &mut Memory| {
             for command in commands {
                 memory.take_in(command);
             }
@@ -59,7 +63,8 @@ fn lesson(
     project: &Project,
     Success { purpose, command: line, folder }: Success,
 ) -> Option<Command> {
-    let (folder, tree) = (tenter_worktree::resolve(&folder), project.clone().following(&folder));
+    let tree = project.clone().following(&folder);
+    let folder = tenter_worktree::resolve(&folder);
     let folder = folder.starts_with(&tree.root).then(|| tree.relative(&folder))?;
     let is_fit =
         line.len() <= MAX_COMMAND_BYTES && !tenter_text::has_secret(&format!("{line} {folder}"));

@@ -28,7 +28,7 @@ pub struct Memory {
 
 impl Record for Memory {
     const NAME: &'static str = "memory";
-    const PRECIOUS: bool = true;
+    const FSYNC: bool = true;
 }
 
 /// Something the user asked to be remembered.

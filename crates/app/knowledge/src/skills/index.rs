@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tenter_config::PROJECT_FOLDER;
-use tenter_runtime::Context;
+use tenter_config::Workspace;
 use tenter_store::Record;
-use tenter_worktree::{Project, Stamp};
+use tenter_worktree::Stamp;
 
 use crate::skills::{Skill, front_matter};
 
@@ -32,19 +32,19 @@ impl Record for Index {
 }
 
 impl Index {
-    /// The skills as they are on disk now.
-    pub fn load(context: &Context) -> Self {
+    /// The skills as they are on disk now. Only `with_cache` may anything be stored.
+    pub fn load(workspace: &Workspace, with_cache: bool) -> Self {
         let mut search =
             Search { is_settled: true, entries_left: MAX_ENTRIES, ..Search::default() };
-        for shelf in shelves(&context.project) {
-            search.enter(&shelf.folder, &shelf, 0);
+        for origin in skill_folders(workspace) {
+            search.enter(&origin.path, &origin, 0);
         }
         if search.files.is_empty() {
             return Self { mistakes: search.mistakes, ..Self::default() };
         }
         search.mistakes.hash(&mut search.stamp);
         let stamp = search.stamp.finish();
-        let cache = context.project_state().ok().filter(|_| context.session.id.is_some());
+        let cache = if with_cache { workspace.project_state().ok() } else { None };
         if let Some(cached) = cache
             .as_ref()
             .and_then(|folder| folder.read::<Self>().ok())
@@ -53,16 +53,16 @@ impl Index {
             return cached;
         }
 
-        let (mut index, mut names) =
-            (Self { skills: Vec::new(), mistakes: search.mistakes, stamp }, HashMap::new());
+        let mut index = Self { skills: Vec::new(), mistakes: search.mistakes, stamp };
+        let mut names = HashMap::new();
         search.files.sort();
         for (rank, file, is_shared) in search.files {
             match tenter_worktree::read_text(&file)
                 .map(|text| front_matter::parse(&file, &text.unwrap_or_default()))
             {
                 Ok(Ok(skill)) => {
-                    let first_shelf = *names.entry(skill.name.to_lowercase()).or_insert(rank);
-                    index.skills.extend((first_shelf == rank).then_some(skill));
+                    let first_rank = *names.entry(skill.name.to_lowercase()).or_insert(rank);
+                    index.skills.extend((first_rank == rank).then_some(skill));
                 }
                 Ok(Err(_))
                     if is_shared
@@ -73,7 +73,9 @@ impl Index {
                 Err(error) => index.mistakes.push(format!("{error:#}")),
             }
         }
-        if let Some(folder) = cache.filter(|_| search.is_settled) {
+        if search.is_settled
+            && let Some(folder) = cache
+        {
             // A cache that cannot be written costs only time.
             let _ = folder.write(&index);
         }
@@ -82,32 +84,32 @@ impl Index {
 }
 
 /// A folder of skills.
-struct Shelf {
+struct SkillFolder {
     rank: usize,
-    folder: PathBuf,
+    path: PathBuf,
     /// Links may not lead out of this.
-    fence: Option<PathBuf>,
+    boundary: Option<PathBuf>,
     /// Other tools keep Markdown here too, so a file that is no skill is no mistake.
     is_shared: bool,
 }
 
-fn shelves(project: &Project) -> Vec<Shelf> {
+fn skill_folders(workspace: &Workspace) -> Vec<SkillFolder> {
+    let Workspace { project, folders, .. } = workspace;
     let in_project = |root: &PathBuf, path: &str, is_shared| {
         Some((root.join(path), Some(root.clone()), is_shared))
     };
 
-    let shelves = [
+    let skill_folders = [
         in_project(&project.root, &format!("{PROJECT_FOLDER}/skills"), false),
         in_project(&project.root, ".omc/skills", true),
         in_project(&project.root, ".agents/skills", true),
-        tenter_config::user_folder().map(|folder| (folder.join("skills"), None, false)),
-        dirs::home_dir().map(|home| (home.join(".omc/skills"), None, true)),
-        tenter_config::client_folder()
-            .map(|client| (client.join("skills/omc-learned"), None, true)),
+        folders.settings.as_ref().map(|folder| (folder.join("skills"), None, false)),
+        folders.home.as_ref().map(|home| (home.join(".omc/skills"), None, true)),
+        folders.client.as_ref().map(|client| (client.join("skills/omc-learned"), None, true)),
     ];
-    let shelves = shelves.into_iter().flatten().enumerate();
-    shelves
-        .map(|(rank, (folder, fence, is_shared))| Shelf { rank, folder, fence, is_shared })
+    let skill_folders = skill_folders.into_iter().flatten().enumerate();
+    skill_folders
+        .map(|(rank, (path, boundary, is_shared))| SkillFolder { rank, path, boundary, is_shared })
         .collect()
 }
 
@@ -121,9 +123,9 @@ struct Search {
 }
 
 impl Search {
-    fn enter(&mut self, folder: &Path, shelf: &Shelf, depth: usize) {
+    fn enter(&mut self, folder: &Path, origin: &SkillFolder, depth: usize) {
         let Some(entries) =
-            fs::read_dir(folder).ok().filter(|_| depth > 0 || self.may_follow(folder, shelf))
+            fs::read_dir(folder).ok().filter(|_| depth > 0 || self.may_follow(folder, origin))
         else {
             return;
         };
@@ -139,13 +141,13 @@ impl Search {
             let path = entry.path();
             let metadata = match entry.metadata() {
                 Ok(link) if link.is_symlink() => {
-                    fs::metadata(&path).ok().filter(|_| self.may_follow(&path, shelf))
+                    fs::metadata(&path).ok().filter(|_| self.may_follow(&path, origin))
                 }
                 metadata => metadata.ok(),
             };
             match metadata {
                 Some(metadata) if metadata.is_dir() && depth < MAX_DEPTH => {
-                    self.enter(&path, shelf, depth + 1);
+                    self.enter(&path, origin, depth + 1);
                 }
                 Some(metadata)
                     if metadata.is_file()
@@ -154,19 +156,19 @@ impl Search {
                     let stamp = Stamp::of(&metadata);
                     (path.as_os_str(), stamp.value).hash(&mut self.stamp);
                     self.is_settled &= stamp.is_settled;
-                    self.files.push((shelf.rank, path, shelf.is_shared));
+                    self.files.push((origin.rank, path, origin.is_shared));
                 }
                 _ => {}
             }
         }
     }
 
-    fn may_follow(&mut self, path: &Path, shelf: &Shelf) -> bool {
-        let stays_inside = shelf
-            .fence
+    fn may_follow(&mut self, path: &Path, origin: &SkillFolder) -> bool {
+        let stays_inside = origin
+            .boundary
             .as_ref()
             .is_none_or(|root| tenter_worktree::resolve(path).starts_with(root));
-        if !stays_inside && !shelf.is_shared {
+        if !stays_inside && !origin.is_shared {
             self.mistakes
                 .push(format!("{} leads out of the project, so it is not read", path.display()));
         }

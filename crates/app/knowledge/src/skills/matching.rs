@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::Path;
 
-use tenter_config::Glob;
+use tenter_text::{Glob, holds_word};
 
 use crate::skills::{Index, Skill};
 
@@ -40,40 +40,6 @@ pub(crate) fn fold(text: &str) -> String {
     text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-#[derive(PartialEq)]
-enum Script {
-    /// Words stand apart.
-    Spaced,
-    /// Words take endings and join in compounds, but begin where the script does.
-    Hangul,
-    Katakana,
-    /// Nothing marks a word's edge.
-    Unbounded,
-}
-
-fn script(character: char) -> Script {
-    match character {
-        '\u{ac00}'..='\u{d7a3}' => Script::Hangul,
-        '\u{30a1}'..='\u{30fa}' | 'ー' => Script::Katakana,
-        '\u{2e80}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'.. => Script::Unbounded,
-        _ if character.is_alphanumeric() || character == '_' => Script::Spaced,
-        _ => Script::Unbounded,
-    }
-}
-
-fn holds_word(text: &str, word: &str) -> bool {
-    let (first, last) = (word.chars().next().map(script), word.chars().next_back().map(script));
-    text.contains(word)
-        && text.match_indices(word).any(|(at, _)| {
-            let (before, after) = (
-                text[..at].chars().next_back().map(script),
-                text[at + word.len()..].chars().next().map(script),
-            );
-            (first == Some(Script::Unbounded) || before != first)
-                && (last != Some(Script::Spaced) || after != last)
-        })
-}
-
 /// Whether `folder` is in, or below, the folders that `pattern` names. `api/**/*.ts` names `api`.
 fn covers(pattern: &str, folder: &str) -> bool {
     let pattern = pattern.replace('\\', "/");
@@ -86,30 +52,13 @@ fn covers(pattern: &str, folder: &str) -> bool {
     pattern != "**"
         && above.any(|above| {
             above == pattern.trim_end_matches('.')
-                || glob.as_ref().is_some_and(|glob| glob.fit(above).is_some())
+                || glob.as_ref().is_some_and(|glob| glob.matches(above))
         })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_trigger_is_a_whole_word_in_every_script() {
-        for (text, word, expected) in [
-            ("fix ci.", "ci", true),
-            ("be specific about ci_cd", "ci", false),
-            ("ci를 고쳐줘", "ci", true),
-            ("port it to c++17", "c++", true),
-            ("배포해줘", "배포", true),
-            ("재배포", "배포", false),
-            ("本番にデプロイして", "デプロイ", true),
-            ("コンテストに出る", "テスト", false),
-            ("请部署服务", "部署", true),
-        ] {
-            assert_eq!(holds_word(text, word), expected, "{word} in {text}");
-        }
-    }
 
     #[test]
     fn a_path_covers_the_folders_below_it() {

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use tenter_runtime::Context;
-use tenter_store::Record;
+use tenter_config::Workspace;
+use tenter_store::{Folder, Record};
 use tenter_text::{clip, one_line, printable};
 
 pub use index::Index;
@@ -42,17 +42,29 @@ impl Record for Injected {
     const NAME: &'static str = "injected";
 }
 
+/// Skills that are given to Claude together.
+pub struct Injection {
+    /// What Claude reads.
+    pub text: String,
+    /// Their names.
+    pub names: Vec<String>,
+}
+
 /// The text of those of `skills` that this session has not had, best first, within the budget.
 /// One that finds no room stays due.
-pub fn inject(context: &Context, skills: &[&Skill]) -> Result<Option<String>> {
+pub fn inject(
+    workspace: &Workspace,
+    session: Option<&Folder>,
+    skills: &[&Skill],
+) -> Result<Option<Injection>> {
     if skills.is_empty() {
         return Ok(None);
     }
-    let budget = usize::try_from(context.config.settings.skill_budget)
+    let budget = usize::try_from(workspace.config.settings.skill_budget)
         .map_or(MAX_BUDGET, |set| set.min(MAX_BUDGET));
     let compose = |Injected(injected): &mut Injected| {
         let (mut text, mut names) = (String::new(), Vec::new());
-        let place = |skill: &Skill| context.project.relative(&skill.file);
+        let place = |skill: &Skill| workspace.project.relative(&skill.file);
         for skill in skills {
             if injected.contains(&place(skill)) {
                 continue;
@@ -61,7 +73,7 @@ pub fn inject(context: &Context, skills: &[&Skill]) -> Result<Option<String>> {
             if room < MIN_SHARE.min(budget) {
                 break;
             }
-            let Some(whole) = context.attempt(skill.text(context)) else { continue };
+            let Some(whole) = workspace.store.attempt(skill.text(workspace)) else { continue };
             if whole.len() <= room {
                 text += &whole;
             } else if text.is_empty() || whole.len() > budget {
@@ -78,23 +90,22 @@ pub fn inject(context: &Context, skills: &[&Skill]) -> Result<Option<String>> {
         }
         (text, names)
     };
-    let (text, names) = match context.state()? {
+    let (text, names) = match session {
         Some(session) => session.update(compose)?,
         None => compose(&mut Injected::default()),
     };
     if text.is_empty() {
         return Ok(None);
     }
-    context.log(&format!("injected {}", tenter_text::list(&names, 400)));
-    Ok(Some(text.trim_end().into()))
+    Ok(Some(Injection { text: text.trim_end().into(), names }))
 }
 
 impl Skill {
-    fn text(&self, context: &Context) -> Result<String> {
+    fn text(&self, workspace: &Workspace) -> Result<String> {
         let source = tenter_worktree::read_text(&self.file)?.unwrap_or_default();
         let body = printable(front_matter::split(&source).map_or(&source, |(_, body)| body));
         let kind = if self.always { "Rule" } else { "Skill" };
-        let place = one_line(&context.project.relative(&self.file), 200);
+        let place = one_line(&workspace.project.relative(&self.file), 200);
         Ok(format!("{kind} \"{}\" ({place}):\n{}\n\n", one_line(&self.name, 80), body.trim()))
     }
 }

@@ -131,8 +131,11 @@ impl Agent {
 
     pub(crate) fn start(&mut self, now: Tick) {
         self.worked = Some(self.duration(now).unwrap_or_default());
-        (self.started, self.since, self.stops, self.send_backs, self.fate) =
-            (Utc::now(), Some(now), 0, 0, None);
+        self.started = Utc::now();
+        self.since = Some(now);
+        self.stops = 0;
+        self.send_backs = 0;
+        self.fate = None;
     }
 
     /// It has stopped, though it may yet be sent back.
@@ -156,16 +159,16 @@ impl Agent {
         if may_retry {
             self.send_backs += 1;
         } else {
-            (self.fate, self.report) =
-                (Some(AgentState::Incomplete), Some(Redacted::new(report, 1500)));
+            self.fate = Some(AgentState::Incomplete);
+            self.report = Some(Redacted::new(report, 1500));
         }
         may_retry
     }
 
     pub(crate) fn lose(&mut self) {
         if self.state() == AgentState::Running {
-            (self.fate, self.worked) =
-                (Some(AgentState::Lost), self.worked.filter(|worked| !worked.is_zero()));
+            self.fate = Some(AgentState::Lost);
+            self.worked.take_if(|worked| worked.is_zero());
         }
     }
 }

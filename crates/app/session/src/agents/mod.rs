@@ -136,14 +136,15 @@ impl Roster {
             self.launches.remove(self.launches.iter().position(|launch| *launch.kind == *kind)?);
         let mut is_sure = true;
         for twin in self.launches.iter_mut().filter(|twin| twin.kind == launch.kind) {
-            (twin.description, twin.brief, is_sure) =
-                (Redacted::default(), Brief::default(), false);
+            twin.description = Redacted::default();
+            twin.brief = Brief::default();
+            is_sure = false;
         }
         is_sure.then_some(launch)
     }
 
     /// Marks as lost the running agents that `is_gone`: their stop will never come.
-    pub fn settle(session: &Folder, is_gone: impl Fn(&Agent) -> bool) -> Result<()> {
+    pub fn mark_lost(session: &Folder, is_gone: impl Fn(&Agent) -> bool) -> Result<()> {
         let known: Self = session.read()?;
         if known.launches.is_empty() && !known.running().any(&is_gone) {
             return Ok(());

@@ -9,11 +9,11 @@ mod recap;
 
 use std::collections::VecDeque;
 
+use crate::OpenSession;
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use tenter_client::transcript::{Cursor, Entry, Outcome, Topic};
-use tenter_runtime::Context;
 use tenter_store::{Folder, Record};
 use tenter_text::Redacted;
 use tenter_toolchains::Purpose;
@@ -42,13 +42,13 @@ impl Record for Checkpoint {
 
 impl Checkpoint {
     /// Brings the session's checkpoint up to date, and gives it.
-    pub fn save(context: &Context, session: &Folder) -> Result<Self> {
-        let mut checkpoint: Self = session.read()?;
+    pub fn save(session: &OpenSession) -> Result<Self> {
+        let mut checkpoint: Self = session.state.read()?;
         let before = checkpoint.cursor;
-        checkpoint.catch_up(context)?;
+        checkpoint.catch_up(session)?;
         if checkpoint.cursor != before {
             // The recap needs only what is in hand, and the next save reads it all again.
-            context.attempt(session.write(&checkpoint));
+            session.workspace.store.attempt(session.state.write(&checkpoint));
         }
         Ok(checkpoint)
     }
@@ -58,16 +58,18 @@ impl Checkpoint {
         session.update(|checkpoint: &mut Self| checkpoint.prompts.push(text))
     }
 
-    fn catch_up(&mut self, context: &Context) -> Result<()> {
-        let Some(transcript) = context.transcript() else { return Ok(()) };
-        let (mut said, mut edited, mut candidates) =
-            (Backlog::default(), VecDeque::new(), VecDeque::new());
+    fn catch_up(&mut self, session: &OpenSession) -> Result<()> {
+        let OpenSession { workspace, conversation, .. } = session;
+        let Some(transcript) = conversation.transcript() else { return Ok(()) };
+        let mut said = Backlog::default();
+        let mut edited = VecDeque::new();
+        let mut candidates = VecDeque::new();
         let mut ran_commands = false;
         self.cursor = transcript.scan(
             self.cursor,
             &[Topic::Prompts, Topic::Edits, Topic::Commands],
             |entry| match entry {
-                Entry::Prompt { text, at } if !tenter_orders::is_relayed(text) => {
+                Entry::Prompt { text, at } if !tenter_client::is_relayed(text) => {
                     self.began = self.began.or(at);
                     said.push(text);
                 }
@@ -94,18 +96,20 @@ impl Checkpoint {
             },
         )?;
 
-        said.drain_into(&mut self.prompts, |text| context.was_scheduled(text).unwrap_or(false));
+        said.drain_into(&mut self.prompts, |text| {
+            conversation.was_scheduled(workspace, text).unwrap_or(false)
+        });
         // Only the work tree shows what commands and subagents have changed.
-        let written = self
-            .began
-            .filter(|_| ran_commands)
-            .and_then(|at| context.project.written_since(at.into()).ok());
-        let edited = edited.iter().map(|path| context.project.relative(path.as_ref()));
+        let written = match self.began {
+            Some(at) if ran_commands => workspace.project.written_since(at.into()).ok(),
+            _ => None,
+        };
+        let edited = edited.iter().map(|path| workspace.project.relative(path.as_ref()));
         for path in written.into_iter().flatten().take(MAX_FILES).chain(edited) {
             move_to_back(&mut self.files, Redacted::new(&path, 300), MAX_FILES);
         }
         let runs_tests = |line: &str| {
-            tenter_toolchains::succeeded(line, &context.cwd)
+            tenter_toolchains::succeeded(line, &workspace.cwd)
                 .iter()
                 .any(|run| run.purpose == Purpose::Test)
         };

@@ -1,12 +1,10 @@
 //! The text that Claude gets after a compaction.
 
-use crate::agents::Roster;
-use crate::loops::Loops;
+use crate::OpenSession;
 use anyhow::Result;
+use tenter_config::Config;
 use tenter_engine::Loop;
 use tenter_orders::Order;
-use tenter_runtime::Context;
-use tenter_store::Folder;
 use tenter_text::{code_span, list, one_line, printable};
 
 use crate::checkpoint::Checkpoint;
@@ -30,11 +28,13 @@ const TRANSCRIPT: usize = 1006;
 impl Checkpoint {
     /// At most 4 KB, or `None` if there is nothing to restore. The mode's standing instructions
     /// give way first, then older prompts; every other part keeps at least its beginning and end.
-    pub fn recap(&self, context: &Context, session: &Folder) -> Result<Option<String>> {
-        let latest = Loops(session.clone()).latest()?.map(|active| active.run);
+    pub fn recap(&self, session: &OpenSession) -> Result<Option<String>> {
+        let config = &session.workspace.config;
+        let latest = session.state.latest_loop()?.map(|stored| stored.run);
         let live = latest.as_ref().filter(|run| run.is_live());
         let agents: Vec<String> = session
-            .read::<Roster>()?
+            .state
+            .roster()?
             .running()
             .map(|agent| format!("{} {}", agent.id, agent.title()))
             .collect();
@@ -53,10 +53,13 @@ impl Checkpoint {
         let task = live.map(|run| &run.terms.task).filter(|task| !task.is_empty());
         add(LOOP, WHOLE, latest.as_ref().map(Loop::reminder));
         add(TASK, 900, task.map(|task| format!("The loop's task: {task}")));
-        let path =
-            context.session.transcript_path.as_ref().map(|path| printable(&path.to_string_lossy()));
+        let path = session
+            .conversation
+            .transcript_path
+            .as_ref()
+            .map(|path| printable(&path.to_string_lossy()));
         add(TRANSCRIPT, WHOLE, path.map(|path| format!("Full transcript: {path}")));
-        let mut prompts = self.prompt_parts(context, live).into_iter();
+        let mut prompts = self.prompt_parts(config, live).into_iter();
         prompts.by_ref().take(2).for_each(|part| add(part.position, part.floor, Some(part.text)));
         add(CHECK, 250, self.check_line(live));
         add(
@@ -75,9 +78,7 @@ impl Checkpoint {
 
         let mut kept = fit(parts, BUDGET - RESERVED);
         let size: usize = kept.iter().map(|part| part.text.len() + 1).sum();
-        let mode = live
-            .filter(|run| run.is_driving())
-            .and_then(|run| context.config.mode(&run.terms.mode));
+        let mode = live.filter(|run| run.is_driving()).and_then(|run| config.mode(&run.terms.mode));
         if let Some(mode) = mode.filter(|mode| size + mode.instructions.len() < BUDGET - RESERVED) {
             kept.push(Part {
                 position: INSTRUCTIONS,
@@ -100,8 +101,9 @@ impl Checkpoint {
 
     /// Best first. The order that started the live loop is left to the task, and an order whose
     /// loop is over says so.
-    fn prompt_parts(&self, context: &Context, live: Option<&Loop>) -> Vec<Part> {
-        let (kept, triggers) = (&self.prompts.kept, context.config.triggers());
+    fn prompt_parts(&self, config: &Config, live: Option<&Loop>) -> Vec<Part> {
+        let kept = &self.prompts.kept;
+        let triggers = config.triggers();
         let task_in = |text: &str| match tenter_orders::read(text, &triggers).order {
             Some(Order::Start { request, .. }) => request.ok().map(|request| request.task),
             _ => None,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context as _, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
-use tenter_runtime::Context;
+use tenter_config::Workspace;
 
 use crate::deliverables::requirement::{Requirement, compile};
 
@@ -22,12 +22,12 @@ pub struct Catalog {
 
 impl Catalog {
     /// Requirements of the same name add up, so no project can take one of the user's away.
-    pub fn load(context: &Context) -> Self {
+    pub fn load(workspace: &Workspace) -> Self {
         let mut catalog = Self::default();
-        if let Err(error) = catalog.read_omc(context) {
+        if let Err(error) = catalog.read_omc(workspace) {
             catalog.mistakes.push(format!("{error:#}"));
         }
-        let settings = &context.config.settings;
+        let settings = &workspace.config.settings;
         for (name, files) in &settings.deliverable_files {
             let requirement = Requirement {
                 files: files.clone(),
@@ -74,11 +74,14 @@ impl Catalog {
             .map(|(_, owed)| owed)
     }
 
-    fn read_omc(&mut self, context: &Context) -> Result<()> {
+    fn read_omc(&mut self, workspace: &Workspace) -> Result<()> {
         // OMC's folder is usually ignored by git, so a worktree does not have it.
-        let main = tenter_worktree::Project::discover(&context.project.repository);
-        let Some(text) =
-            context.project.read(OMC_FILE).transpose().or_else(|| main.read(OMC_FILE).transpose())
+        let main = tenter_worktree::Project::discover(&workspace.project.repository);
+        let Some(text) = workspace
+            .project
+            .read(OMC_FILE)
+            .transpose()
+            .or_else(|| main.read(OMC_FILE).transpose())
         else {
             return Ok(());
         };

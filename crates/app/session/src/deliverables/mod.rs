@@ -5,7 +5,7 @@ mod requirement;
 
 use crate::agents::{Agent, Brief};
 use tenter_client::transcript::{AgentFiles, Transcript};
-use tenter_runtime::Context;
+use tenter_config::Workspace;
 
 pub use catalog::Catalog;
 
@@ -26,9 +26,9 @@ impl Assignment {
         Self { kind: kind.to_lowercase(), brief: brief.unwrap_or_default() }
     }
 
-    /// Each thing that is missing in the work tree that `context` is in. Only under team mode
+    /// Each thing that is missing in the work tree that `workspace` is in. Only under team mode
     /// does a brief's own list of files bind.
-    pub fn missing(&self, catalog: &Catalog, is_team: bool, context: &Context) -> Vec<String> {
+    pub fn missing(&self, catalog: &Catalog, is_team: bool, workspace: &Workspace) -> Vec<String> {
         let files = self.brief.files.iter().filter(|_| is_team).map(ToString::to_string).collect();
         let briefed = Requirement { files, ..Requirement::default() };
         // A plugin's agent is called `plugin:name`.
@@ -36,7 +36,8 @@ impl Assignment {
         let names: Vec<&str> =
             kinds.into_iter().chain(self.brief.names.iter().map(AsRef::as_ref)).collect();
         let mut missing = Vec::new();
-        for gap in catalog.matching(&names).chain([&briefed]).flat_map(|owed| owed.gaps(context)) {
+        for gap in catalog.matching(&names).chain([&briefed]).flat_map(|owed| owed.gaps(workspace))
+        {
             if !missing.contains(&gap) {
                 missing.push(gap);
             }

@@ -7,7 +7,7 @@ use regex::{Regex, RegexBuilder};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
-use tenter_runtime::Context;
+use tenter_config::Workspace;
 use tenter_text::one_line;
 use tenter_worktree::MAX_FILE;
 
@@ -40,7 +40,7 @@ pub(crate) fn compile(pattern: &str) -> Result<Regex, regex::Error> {
 
 impl Requirement {
     /// What is missing. What nobody could supply or Tenter cannot judge is a warning instead.
-    pub fn gaps(&self, context: &Context) -> Vec<String> {
+    pub fn gaps(&self, workspace: &Workspace) -> Vec<String> {
         let files = self
             .files
             .iter()
@@ -48,21 +48,21 @@ impl Requirement {
             .filter(|file| !file.is_empty());
         let gaps = files.flat_map(|file| {
             let name = one_line(&file, 200);
-            self.gaps_in(&file, context).into_iter().map(move |gap| format!("{name} {gap}"))
+            self.gaps_in(&file, workspace).into_iter().map(move |gap| format!("{name} {gap}"))
         });
         gaps.collect()
     }
 
-    fn gaps_in(&self, file: &str, context: &Context) -> Vec<String> {
-        let project = &context.project;
+    fn gaps_in(&self, file: &str, workspace: &Workspace) -> Vec<String> {
+        let project = &workspace.project;
         let relative = project.relative(Path::new(file));
         if !Path::new(&relative)
             .components()
             .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
         {
-            context.attempt::<()>(Err(anyhow::anyhow!(
+            workspace.store.notify(format!(
                 "the deliverable {file} is outside the project, so it is not checked"
-            )));
+            ));
             return Vec::new();
         }
         let metadata = match project.locate(&relative).map(|found| found?.metadata().ok()) {
@@ -96,7 +96,8 @@ impl Requirement {
         );
         for pattern in &self.required_patterns {
             let regex = compile(pattern);
-            let regex = context
+            let regex = workspace
+                .store
                 .attempt(regex.with_context(|| format!("a pattern for {file} is not checked")));
             if regex.is_some_and(|regex| !regex.is_match(&text)) {
                 gaps.push(format!("has no match for /{}/", one_line(pattern, 100)));

@@ -9,13 +9,13 @@ use anyhow::Result;
 use tenter_client::transcript::{Cursor, Entry, Outcome, Topic};
 use tenter_engine::Check;
 use tenter_orders::Order;
-use tenter_runtime::Context;
 use tenter_toolchains::{proves, runs_only};
 use tenter_worktree::{Project, Snapshot};
 
+use crate::OpenSession;
+use crate::loops::StoredLoop;
 use crate::loops::cleared::CLEARED;
 use crate::loops::ledger::CANCELLED;
-use crate::loops::{Active, Loops};
 
 const TOPICS: [Topic; 4] = [Topic::Calls, Topic::Queue, Topic::Edits, Topic::Commands];
 
@@ -37,12 +37,13 @@ pub(crate) struct Activity {
 
 impl Activity {
     /// What has happened since `cursor`.
-    pub fn since(cursor: Cursor, context: &Context, active: &Active) -> Result<Self> {
-        let Some(transcript) = context.transcript() else {
+    pub fn since(cursor: Cursor, session: &OpenSession, stored: &StoredLoop) -> Result<Self> {
+        let Some(transcript) = session.conversation.transcript() else {
             // Without a transcript, changed files must speak for themselves.
             return Ok(Self { cursor, used_tools: true, ..Self::default() });
         };
-        let (project, check) = (active.project(&context.cwd), &active.run.terms.check);
+        let project = stored.project(&session.workspace.cwd);
+        let check = &stored.run.terms.check;
         let program = check.command().and_then(|command| command.split_whitespace().next());
         let (mut activity, mut queue) = (Self::default(), VecDeque::new());
         activity.cursor = transcript.scan_recent(cursor, &TOPICS, |entry| match entry {
@@ -53,7 +54,7 @@ impl Activity {
                 if program.is_some_and(|name| line.contains(name)) =>
             {
                 let (cwd, command) =
-                    (cwd.unwrap_or(&context.cwd), check.command().unwrap_or_default());
+                    (cwd.unwrap_or(&session.workspace.cwd), check.command().unwrap_or_default());
                 if let Check::Detected { folder, .. } = check
                     && proves(line, cwd, command, &project.root.join(folder)).is_ok()
                 {
@@ -71,7 +72,7 @@ impl Activity {
             _ => {}
         })?;
         activity.queued_end = queue.iter().find_map(|text| {
-            match tenter_orders::read(text, &context.config.triggers()).order {
+            match tenter_orders::read(text, &session.workspace.config.triggers()).order {
                 Some(Order::Cancel { .. }) => Some(CANCELLED),
                 _ => (text.trim() == "/clear").then_some(CLEARED),
             }
@@ -81,9 +82,9 @@ impl Activity {
 
     /// Ends the loop if the user has asked to, with a command that the loop would keep waiting for
     /// ever. Gives whether it did.
-    pub fn obey_queue(&self, loops: &Loops) -> Result<bool> {
+    pub fn obey_queue(&self, session: &OpenSession) -> Result<bool> {
         self.queued_end
-            .map(|reason| loops.cancel(reason, None))
+            .map(|reason| session.state.cancel_loop(reason, None))
             .transpose()
             .map(|ended| ended.is_some())
     }

@@ -3,22 +3,20 @@
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use crate::agents::Roster;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tenter_client::transcript::Outcome;
 use tenter_engine::{Check, CheckRun, Verdict};
 use tenter_process::Output;
-use tenter_runtime::Context;
-use tenter_store::Tick;
 use tenter_text::code_span;
 use tenter_toolchains::{Shortfall, proves};
 use tenter_worktree::{Project, Snapshot};
 
+use crate::OpenSession;
+use crate::loops::StoredLoop;
 use crate::loops::activity::Activity;
+use crate::loops::last_snapshot::LastSnapshot;
 use crate::loops::verify::check_run;
-use crate::loops::worksite::Worksite;
-use crate::loops::{Active, Loops};
 
 /// A Bash call that has ended.
 pub struct BashRun<'a> {
@@ -45,16 +43,15 @@ pub(crate) struct Evidence {
 const DISTURBED: &str = "files changed while it ran beside other work";
 
 /// Takes note of a Bash call, if it ran the live loop's detected check.
-pub fn witness(context: &Context, bash: &BashRun) -> Result<()> {
+pub fn record_run(session: &OpenSession, bash: &BashRun) -> Result<()> {
     let began = SystemTime::now().checked_sub(bash.duration).unwrap_or(SystemTime::UNIX_EPOCH);
-    let Some(loops) = Loops::of(context)? else { return Ok(()) };
-    let Some(active) = loops.live()? else { return Ok(()) };
-    let Check::Detected { command, folder } = &active.run.terms.check else { return Ok(()) };
-    let project = active.project(&context.cwd);
-    let proof = prove(bash.line, &context.cwd, command, &project.root.join(folder));
+    let Some(stored) = session.state.live_loop()? else { return Ok(()) };
+    let Check::Detected { command, folder } = &stored.run.terms.check else { return Ok(()) };
+    let project = stored.project(&session.workspace.cwd);
+    let proof = prove(bash.line, &session.workspace.cwd, command, &project.root.join(folder));
     let flaw = match (proof, bash.outcome) {
         (Ok(()), Outcome::Succeeded)
-            if had_company(context, &loops, &active, bash.duration)?
+            if had_concurrent_writer(session, &stored, bash.duration)?
                 && !project.written_since(began)?.is_empty() =>
         {
             Some(DISTURBED.into())
@@ -65,19 +62,17 @@ pub fn witness(context: &Context, bash: &BashRun) -> Result<()> {
     };
 
     if let Some(flaw) = flaw {
-        context.log(&format!("a run of the check does not count: {flaw}"));
-        loops.update(|active| {
+        session.state.update_loop(|stored| {
             // Even a part of the check that fails casts doubt on an earlier pass.
-            active.evidence.tree.take_if(|_| bash.outcome == Outcome::Failed);
-            active.evidence.flaw = Some(flaw);
+            stored.evidence.tree.take_if(|_| bash.outcome == Outcome::Failed);
+            stored.evidence.flaw = Some(flaw);
         })?;
     } else if proof.is_ok() {
-        let now = Snapshot::take(&project, &loops.0.read::<Worksite>()?.snapshot)?;
+        let now = Snapshot::take(&project, &session.state.read::<LastSnapshot>()?.snapshot)?;
         let tree = Some(identity(&project, &now));
         let run = bash.as_check_run();
-        context.log(&format!("Claude ran the check, and it {run}"));
-        loops.update(|latest| {
-            if latest.is_same_loop(&active) && latest.run.is_live() {
+        session.state.update_loop(|latest| {
+            if latest.is_same_loop(&stored) && latest.run.is_live() {
                 (latest.evidence.tree, latest.evidence.flaw) = (tree, None);
                 latest.run.record(run);
             }
@@ -88,18 +83,17 @@ pub fn witness(context: &Context, bash: &BashRun) -> Result<()> {
 
 /// Whether something else may have been editing in the last `duration`. A shell task is doubted
 /// only once in a row: it may be a server that never ends, and the writes may be the check's own.
-fn had_company(
-    context: &Context,
-    loops: &Loops,
-    active: &Active,
+fn had_concurrent_writer(
+    session: &OpenSession,
+    stored: &StoredLoop,
     duration: Duration,
 ) -> Result<bool> {
-    let (roster, own) = (loops.0.read::<Roster>()?, context.session.agent_id.as_deref());
+    let (roster, own) = (session.state.roster()?, session.conversation.agent_id.as_deref());
     let mut others = roster.agents().iter().filter(|agent| Some(&*agent.id) != own);
-    Ok(others.any(|agent| agent.has_worked_within(duration, Tick::now()))
-        || (active.evidence.flaw.as_deref() != Some(DISTURBED)
-            && (active.evidence.has_background
-                || Activity::since(active.cursor, context, active)?.used_background)))
+    Ok(others.any(|agent| agent.has_worked_within(duration, session.state.now()))
+        || (stored.evidence.flaw.as_deref() != Some(DISTURBED)
+            && (stored.evidence.has_background
+                || Activity::since(stored.cursor, session, stored)?.used_background)))
 }
 
 /// The client gives the folder in which the line ended, and a relative `cd` hides where it began.
@@ -128,7 +122,7 @@ fn identity(project: &Project, snapshot: &Snapshot) -> String {
     tenter_text::digest(format!("{} {}", snapshot.identity(), project.root.display()))
 }
 
-impl Active {
+impl StoredLoop {
     /// Why Claude's runs do not show that `command` passes on the work tree as it is, if they
     /// don't.
     pub(crate) fn lack_of_proof(

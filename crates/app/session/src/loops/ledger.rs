@@ -7,13 +7,15 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tenter_client::transcript::Cursor;
 use tenter_engine::{Loop, Notice, Outcome, State};
-use tenter_runtime::Context;
-use tenter_store::{Folder, Record, Tick};
+use tenter_store::{Record, Tick};
 use tenter_worktree::Project;
+
+use tenter_client::Conversation;
 
 use crate::loops::Origin;
 use crate::loops::evidence::Evidence;
-use crate::loops::worksite::Worksite;
+use crate::loops::last_snapshot::LastSnapshot;
+use crate::{OpenSession, SessionState};
 
 /// The usual reason for a cancel.
 pub const CANCELLED: &str = "you told it to stop";
@@ -21,7 +23,7 @@ const MAX_PAST: usize = 200;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Ledger {
-    latest: Option<Active>,
+    latest: Option<StoredLoop>,
     past: Vec<Summary>,
 }
 
@@ -31,7 +33,7 @@ impl Record for Ledger {
 
 /// A session's latest loop, with what ties it to the world.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Active {
+pub struct StoredLoop {
     /// The loop.
     #[serde(rename = "loop")]
     pub run: Loop,
@@ -64,7 +66,7 @@ pub struct Summary {
     pub seconds: u64,
 }
 
-impl Active {
+impl StoredLoop {
     /// The work tree that holds `cwd`, if it is one of the loop's repository; else the last one.
     pub(crate) fn project(&self, cwd: &Path) -> Project {
         let root = if self.root.is_dir() { &self.root } else { &self.repository };
@@ -76,131 +78,134 @@ impl Active {
     }
 
     /// The line that tells of its end, the first time that it is asked for after the end.
-    pub fn farewell(&mut self) -> Option<String> {
+    pub fn take_end_message(&mut self, now: Tick) -> Option<String> {
         let is_due = !self.run.is_live() && !std::mem::replace(&mut self.is_end_told, true);
-        is_due.then(|| self.run.headline(Tick::now()))
+        is_due.then(|| self.run.headline(now))
     }
 
     fn cancel_flag(&self) -> String {
         format!("cancel-{}", self.run.started.timestamp_micros())
     }
 
-    fn summary(&self) -> Summary {
+    fn summary(&self, now: Tick) -> Summary {
         let outcome =
             if let State::Ended { outcome, .. } = self.run.state() { Some(*outcome) } else { None };
-        let (run, mode) = (&self.run, self.run.terms.mode.clone());
-        let seconds = run.running_time(Tick::now()).as_secs();
+        let run = &self.run;
+        let mode = run.terms.mode.clone();
+        let seconds = run.running_time(now).as_secs();
         Summary { mode, outcome, iterations: run.iteration(), checks: run.checks(), seconds }
     }
 }
 
-/// The loops of one session.
-pub struct Loops<'a>(pub Folder<'a>);
-
-impl<'a> Loops<'a> {
-    /// The loops of the session that `context` is in, if it has an id.
-    pub fn of(context: &'a Context) -> Result<Option<Self>> {
-        Ok(context.state()?.map(Self))
-    }
-
-    /// Like [`of`](Self::of), but none inside a subagent, whose stops and compactions are its own.
-    pub fn of_lead(context: &'a Context) -> Result<Option<Self>> {
-        Ok(Self::of(context)?.filter(|_| context.session.agent_id.is_none()))
-    }
-
+impl SessionState<'_> {
     /// The latest loop, live or ended.
-    pub fn latest(&self) -> Result<Option<Active>> {
-        Ok(self.read()?.latest)
+    pub fn latest_loop(&self) -> Result<Option<StoredLoop>> {
+        Ok(self.ledger()?.latest)
     }
 
     /// The loop that has yet to end, if there is one.
-    pub fn live(&self) -> Result<Option<Active>> {
-        Ok(self.latest()?.filter(|active| active.run.is_live()))
+    pub fn live_loop(&self) -> Result<Option<StoredLoop>> {
+        Ok(self.latest_loop()?.filter(|stored| stored.run.is_live()))
+    }
+
+    /// Whether a loop is at work, or has been in `turn`. That holds too for one that another hook
+    /// ends at this very stop, whichever of the two is first.
+    pub fn has_loop_in_turn(&self, turn: Option<&str>) -> Result<bool> {
+        let latest = self.latest_loop()?;
+        Ok(latest.is_some_and(|stored| stored.run.is_driving() || stored.turn.as_deref() == turn))
     }
 
     /// Every loop of the session, oldest first.
-    pub fn summaries(&self) -> Result<Vec<Summary>> {
-        let Ledger { latest, mut past } = self.read()?;
-        past.extend(latest.as_ref().map(Active::summary));
+    pub fn loop_summaries(&self) -> Result<Vec<Summary>> {
+        let Ledger { latest, mut past } = self.ledger()?;
+        past.extend(latest.as_ref().map(|stored| stored.summary(self.now())));
         Ok(past)
     }
 
     /// Applies `change` to the latest loop, unless that has ended and said so.
-    pub fn update<T>(&self, change: impl FnOnce(&mut Active) -> T) -> Result<Option<T>> {
-        if self.latest()?.is_none_or(|active| active.is_end_told) {
+    pub fn update_loop<T>(&self, change: impl FnOnce(&mut StoredLoop) -> T) -> Result<Option<T>> {
+        if self.latest_loop()?.is_none_or(|stored| stored.is_end_told) {
             return Ok(None);
         }
-        self.0.update(|ledger: &mut Ledger| {
-            let active = ledger.latest.as_mut()?;
-            self.heed_cancel(active);
-            Some(change(active))
+        self.update(|ledger: &mut Ledger| {
+            let stored = ledger.latest.as_mut()?;
+            self.heed_cancel(stored);
+            Some(change(stored))
         })
     }
 
     /// Ends the live loop, and gives it. The flag alone makes that final, so neither a held lock
     /// nor a full disk can prevent it. With `told_in`, the caller tells the session's user;
     /// without, the next stop does.
-    pub fn cancel(&self, reason: &str, told_in: Option<&Context>) -> Result<Option<Loop>> {
-        let Some(mut cancelled) = self.live()? else { return Ok(None) };
-        self.0.raise(&cancelled.cancel_flag())?;
-        let end = |active: &mut Active| {
-            active.run.cancel(reason, Tick::now());
-            if let Some(context) = told_in {
-                (active.is_end_told, active.turn) = (true, context.session.prompt_id.clone());
+    pub fn cancel_loop(
+        &self,
+        reason: &str,
+        told_in: Option<&Conversation>,
+    ) -> Result<Option<Loop>> {
+        let Some(mut cancelled) = self.live_loop()? else { return Ok(None) };
+        self.raise(&cancelled.cancel_flag())?;
+        let end = |stored: &mut StoredLoop| {
+            stored.run.cancel(reason, self.now());
+            if let Some(conversation) = told_in {
+                stored.is_end_told = true;
+                stored.turn.clone_from(&conversation.turn);
             }
-            active.run.clone()
+            stored.run.clone()
         };
-        let written = self.0.clone().with_patience(Duration::from_millis(300)).update(
+        let written = self.clone().with_lock_timeout(Duration::from_millis(300)).update(
             |ledger: &mut Ledger| {
-                ledger.latest.as_mut().filter(|active| active.is_same_loop(&cancelled)).map(end)
+                ledger.latest.as_mut().filter(|stored| stored.is_same_loop(&cancelled)).map(end)
             },
         );
         Ok(Some(written.ok().flatten().unwrap_or_else(|| end(&mut cancelled))))
     }
 
-    /// Sets a paused or waiting loop going again.
-    pub fn resume(&self, context: &Context) -> Result<Option<Notice>> {
-        let resumed = self.update(|active| {
-            // A refusal from before the pause must not pause it again.
-            if !active.run.is_driving() {
-                active.cursor =
-                    context.transcript().map(|transcript| transcript.end()).unwrap_or_default();
-            }
-            active.turn.clone_from(&context.session.prompt_id);
-            active.run.resume(Tick::now())
-        })?;
-        Ok(resumed.flatten())
-    }
-
     /// Deletes what only a live loop needs, if there is none.
     pub fn tidy(&self) -> Result<()> {
-        if self.live()?.is_none() { Worksite::remove(&self.0) } else { Ok(()) }
+        if self.live_loop()?.is_none() { LastSnapshot::remove(self) } else { Ok(()) }
     }
 
     /// Makes `new` the latest loop, and gives the mode of a live one that it replaces.
-    pub(crate) fn begin(&self, new: Active) -> Result<Option<String>> {
-        self.0.update(|ledger: &mut Ledger| {
+    pub(crate) fn begin_loop(&self, new: StoredLoop) -> Result<Option<String>> {
+        self.update(|ledger: &mut Ledger| {
             let mut old = ledger.latest.replace(new)?;
             self.heed_cancel(&mut old);
             let replaced = old.run.is_live().then(|| old.run.terms.mode.clone());
-            old.run.cancel("another loop replaced it", Tick::now());
+            old.run.cancel("another loop replaced it", self.now());
             ledger.past.drain(..ledger.past.len().saturating_sub(MAX_PAST));
-            ledger.past.push(old.summary());
+            ledger.past.push(old.summary(self.now()));
             replaced
         })
     }
 
-    fn read(&self) -> Result<Ledger> {
-        let mut ledger: Ledger = self.0.read()?;
-        if let Some(active) = &mut ledger.latest {
-            self.heed_cancel(active);
+    fn ledger(&self) -> Result<Ledger> {
+        let mut ledger: Ledger = self.read()?;
+        if let Some(stored) = &mut ledger.latest {
+            self.heed_cancel(stored);
         }
         Ok(ledger)
     }
 
-    fn heed_cancel(&self, active: &mut Active) {
-        if active.run.is_live() && self.0.is_raised(&active.cancel_flag()) {
-            active.run.cancel(CANCELLED, Tick::now());
+    fn heed_cancel(&self, stored: &mut StoredLoop) {
+        if stored.run.is_live() && self.is_raised(&stored.cancel_flag()) {
+            stored.run.cancel(CANCELLED, self.now());
         }
     }
+}
+
+/// Sets a paused or waiting loop going again.
+pub fn resume(session: &OpenSession) -> Result<Option<Notice>> {
+    let resumed = session.state.update_loop(|stored| {
+        // A refusal from before the pause must not pause it again.
+        if !stored.run.is_driving() {
+            stored.cursor = session
+                .conversation
+                .transcript()
+                .map(|transcript| transcript.end())
+                .unwrap_or_default();
+        }
+        stored.turn.clone_from(&session.conversation.turn);
+        stored.run.resume(session.state.now())
+    })?;
+    Ok(resumed.flatten())
 }

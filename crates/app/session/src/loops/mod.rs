@@ -6,16 +6,17 @@
 mod activity;
 mod cleared;
 mod evidence;
+mod last_snapshot;
 mod ledger;
 mod start;
 mod status;
 mod stop;
 mod verify;
-mod worksite;
 
-pub use cleared::take_cleared;
-pub use evidence::{BashRun, witness};
-pub use ledger::{Active, CANCELLED, Loops, Summary};
-pub use start::{Origin, Start, start, terms};
+pub use cleared::{clear, take_cleared};
+pub use evidence::{BashRun, record_run};
+pub use ledger::resume;
+pub use ledger::{CANCELLED, StoredLoop, Summary};
+pub use start::{Origin, Start, preview, start, terms};
 pub use status::{AgentStatus, LastCheck, Status};
 pub use stop::stop;

@@ -2,20 +2,19 @@
 
 use crate::deliverables::Catalog;
 use anyhow::Result;
-use chrono::Utc;
 use hook_contract::PermissionMode;
 use serde::{Deserialize, Serialize};
-use tenter_config::{Goal, Mode, Trust};
+use tenter_client::Conversation;
+use tenter_config::{Goal, Mode, Trust, Workspace};
 use tenter_engine::{Check, Loop, Notice, Terms};
 use tenter_orders::Request;
-use tenter_runtime::Context;
-use tenter_store::Tick;
 use tenter_text::{digest, has_secret, list};
 use tenter_worktree::Project;
 
+use crate::OpenSession;
+use crate::loops::StoredLoop;
 use crate::loops::evidence::Evidence;
-use crate::loops::worksite::Worksite;
-use crate::loops::{Active, Loops};
+use crate::loops::last_snapshot::LastSnapshot;
 
 const MAX_CHECK_BYTES: usize = 8000;
 
@@ -29,8 +28,8 @@ pub struct Origin {
 impl Origin {
     /// The origin of an order with these `arguments`, as seen by UserPromptSubmit or
     /// UserPromptExpansion.
-    pub fn new(context: &Context, arguments: &str, is_expansion: bool) -> Self {
-        let turn = context.session.prompt_id.as_deref().unwrap_or_default();
+    pub fn new(conversation: &Conversation, arguments: &str, is_expansion: bool) -> Self {
+        let turn = conversation.turn.as_deref().unwrap_or_default();
         Self {
             order: digest(format!("{turn} {}", tenter_text::clip(arguments.trim(), 4000))),
             is_expansion,
@@ -52,36 +51,39 @@ pub enum Start {
     Refused(String),
 }
 
-/// Starts `mode` in the session of `context`. Without a session id, only says what it would.
-pub fn start(context: &Context, mode: &Mode, request: &Request, origin: Origin) -> Result<Start> {
-    let loops = Loops::of(context)?;
-    let live = loops.as_ref().map(Loops::live).transpose()?.flatten();
+/// Starts `mode` in `session`.
+pub fn start(
+    session: &OpenSession,
+    mode: &Mode,
+    request: &Request,
+    origin: Origin,
+) -> Result<Start> {
+    let OpenSession { state, workspace, conversation } = session;
+    let live = state.live_loop()?;
     if live.is_some_and(|live| live.run.terms.mode == mode.name && live.origin.is_twin_of(&origin))
     {
         return Ok(Start::AlreadyStarted);
     }
-    let project = workplace(context);
-    let run = match terms_in(&project, context, mode, request) {
-        Ok(terms) => Loop::start(terms, Utc::now(), Tick::now()),
+    let project = workplace(workspace);
+    let run = match terms_in(&project, workspace, mode, request) {
+        Ok(terms) => Loop::start(terms, workspace.clock.date(), state.now()),
         Err(reason) => return Ok(Start::Refused(reason)),
     };
-    let mut notice = opening(context, &run);
-    let Some(loops) = loops else { return Ok(Start::Started(notice)) };
-
-    let (worksite, baseline) = match Worksite::survey(&project) {
+    let mut notice = opening(workspace, conversation, &run);
+    let (snapshot, baseline) = match LastSnapshot::survey(&project) {
         Ok(survey) => survey,
         Err(error) => return Ok(Start::Refused(format!("{error:#}"))),
     };
-    loops.0.write(&worksite)?;
-    loops.0.write(&baseline)?;
-    let replaced = loops.begin(Active {
+    state.write(&snapshot)?;
+    state.write(&baseline)?;
+    let replaced = state.begin_loop(StoredLoop {
         run,
         root: project.root,
         repository: project.repository,
-        turn: context.session.prompt_id.clone(),
+        turn: conversation.turn.clone(),
         is_end_told: false,
         origin,
-        cursor: context.transcript().map(|transcript| transcript.end()).unwrap_or_default(),
+        cursor: conversation.transcript().map(|transcript| transcript.end()).unwrap_or_default(),
         evidence: Evidence::default(),
     })?;
     notice
@@ -90,20 +92,31 @@ pub fn start(context: &Context, mode: &Mode, request: &Request, origin: Origin) 
     Ok(Start::Started(notice))
 }
 
+/// What [`start`] would say, for an event without a session. Nothing is stored.
+pub fn preview(workspace: &Workspace, mode: &Mode, request: &Request) -> Start {
+    match terms(workspace, mode, request) {
+        Ok(terms) => {
+            let run = Loop::start(terms, workspace.clock.date(), workspace.clock.now());
+            Start::Started(opening(workspace, &Conversation::default(), &run))
+        }
+        Err(reason) => Start::Refused(reason),
+    }
+}
+
 /// What the loop would be bound to, or why it may not start.
-pub fn terms(context: &Context, mode: &Mode, request: &Request) -> Result<Terms, String> {
-    terms_in(&workplace(context), context, mode, request)
+pub fn terms(workspace: &Workspace, mode: &Mode, request: &Request) -> Result<Terms, String> {
+    terms_in(&workplace(workspace), workspace, mode, request)
 }
 
 fn terms_in(
     project: &Project,
-    context: &Context,
+    workspace: &Workspace,
     mode: &Mode,
     request: &Request,
 ) -> Result<Terms, String> {
-    let settings = &context.config.settings;
+    let settings = &workspace.config.settings;
     // The mistake may be in the very key that names the check.
-    if let Some(complaint) = context.config.complaint() {
+    if let Some(complaint) = workspace.config.complaint() {
         return Err(complaint);
     }
     if !settings.hooks.is_on("persistent-mode") {
@@ -121,7 +134,7 @@ fn terms_in(
                 .into());
         }
         Some(command) => Check::Given { command: command.clone(), limit: settings.check_limit() },
-        None => match project.detect_check(&context.cwd) {
+        None => match project.detect_check(&workspace.cwd) {
             Some(found) => Check::Detected { command: found.command.into(), folder: found.folder },
             None if mode.until == Goal::Check => {
                 let name = &mode.name;
@@ -137,18 +150,18 @@ fn terms_in(
     Ok(Terms::new(mode, &request.task, check, max, timeout))
 }
 
-fn workplace(context: &Context) -> Project {
-    context.project.clone().for_work_in(&context.starting_folder())
+fn workplace(workspace: &Workspace) -> Project {
+    workspace.project.clone().for_work_in(&workspace.starting_folder)
 }
 
-fn opening(context: &Context, run: &Loop) -> Notice {
-    let config = &context.config;
-    let is_approved = context.session.permission_mode == Some(PermissionMode::BypassPermissions)
+fn opening(workspace: &Workspace, conversation: &Conversation, run: &Loop) -> Notice {
+    let config = &workspace.config;
+    let is_approved = conversation.permission_mode == Some(PermissionMode::BypassPermissions)
         || (config.trust == Trust::Granted && config.settings.hooks.is_on("permission-handler"));
     let mut notice = Notice { user: run.opening(!is_approved), claude: run.reminder() };
     notice.user.extend(config.trust_notice().map(|text| format!(" {text}")));
     if run.terms.team {
-        let stages = list(&Catalog::load(context).outline(), 400);
+        let stages = list(&Catalog::load(workspace).outline(), 400);
         if !stages.is_empty() {
             notice.claude += "\nA brief with a line `Stage: NAME` owes that stage's files: ";
             notice.claude += &stages;

@@ -4,14 +4,14 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::agents::{Agent, AgentState, Roster};
+use crate::agents::{Agent, AgentState};
 use anyhow::Result;
 use serde::Serialize;
-use tenter_engine::{Check, CheckRun, Outcome, State, elapsed};
+use tenter_engine::{Check, CheckRun, Outcome, State};
 use tenter_store::Tick;
-use tenter_text::{code_span, one_line};
+use tenter_text::{code_span, elapsed, one_line};
 
-use crate::loops::Loops;
+use crate::SessionState;
 
 /// People see only this many finished subagents.
 const SHOWN_AGENTS: usize = 10;
@@ -79,20 +79,15 @@ pub struct AgentStatus {
     title: String,
 }
 
-impl Loops<'_> {
+impl SessionState<'_> {
     /// How the session stands now.
     pub fn status(&self) -> Result<Status> {
-        let now = Tick::now();
-        let agents = self
-            .0
-            .read::<Roster>()?
-            .agents()
-            .iter()
-            .map(|agent| AgentStatus::of(agent, now))
-            .collect();
-        let idle = Status { session: Some(self.0.name()), agents, ..Status::default() };
-        let Some(active) = self.latest()? else { return Ok(idle) };
-        let (run, headline) = (&active.run, active.run.headline(now));
+        let now = self.now();
+        let agents =
+            self.roster()?.agents().iter().map(|agent| AgentStatus::of(agent, now)).collect();
+        let idle = Status { session: Some(self.id()), agents, ..Status::default() };
+        let Some(stored) = self.latest_loop()? else { return Ok(idle) };
+        let (run, headline) = (&stored.run, stored.run.headline(now));
         let (state, outcome, reason) = match run.state() {
             State::Running => (Some("running"), None, None),
             State::Waiting(_) => {
@@ -111,7 +106,7 @@ impl Loops<'_> {
             reason,
             last_mode: Some(run.terms.mode.clone()),
             task: Some(run.terms.task.to_string()),
-            project: Some(active.root.clone()),
+            project: Some(stored.root.clone()),
             check: run.terms.check.command().map(String::from),
             check_kind: match run.terms.check {
                 Check::Given { .. } => Some("given"),

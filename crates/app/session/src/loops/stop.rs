@@ -4,40 +4,39 @@ use anyhow::Result;
 use hook_contract::PermissionMode;
 use hook_contract::events::{BackgroundTask, Stop, TaskKind};
 use tenter_engine::{Findings, Need, Signal, Step, Task, Turn};
-use tenter_runtime::Context;
-use tenter_store::Tick;
 use tenter_text::{Redacted, code_span, list};
 use tenter_worktree::Snapshot;
 
+use crate::OpenSession;
+use crate::loops::StoredLoop;
 use crate::loops::activity::Activity;
+use crate::loops::last_snapshot::{Baseline, LastSnapshot};
 use crate::loops::verify::Verifier;
-use crate::loops::worksite::{Baseline, Worksite};
-use crate::loops::{Active, Loops};
 
-/// Judges a stop of the session that owns `loops`.
-pub fn stop(context: &Context, loops: &Loops, event: &Stop) -> Result<Step> {
-    let step = match loops.latest()? {
-        Some(active) if active.run.is_driving() => {
-            judge(context, loops, &active, &turn(context, event))?
-        }
+/// Judges a stop of `session`.
+pub fn stop(session: &OpenSession, event: &Stop) -> Result<Step> {
+    let step = match session.state.latest_loop()? {
+        Some(stored) if stored.run.is_driving() => judge(session, &stored, &turn(session, event))?,
         Some(_) => Step::Ignore,
         None => return Ok(Step::Ignore),
     };
     Ok(match step {
         // A cancel from elsewhere is told here.
-        Step::Ignore if loops.live()?.is_none() => {
-            loops.update(Active::farewell)?.flatten().map_or(step, Step::Release)
-        }
+        Step::Ignore if session.state.live_loop()?.is_none() => session
+            .state
+            .update_loop(|stored| stored.take_end_message(session.state.now()))?
+            .flatten()
+            .map_or(step, Step::Release),
         step => step,
     })
 }
 
-fn judge(context: &Context, loops: &Loops, active: &Active, turn: &Turn) -> Result<Step> {
-    let activity = Activity::since(active.cursor, context, active)?;
-    if activity.obey_queue(loops)? {
+fn judge(session: &OpenSession, stored: &StoredLoop, turn: &Turn) -> Result<Step> {
+    let activity = Activity::since(stored.cursor, session, stored)?;
+    if activity.obey_queue(session)? {
         return Ok(Step::Ignore);
     }
-    let (need, project) = (active.run.need(turn), active.project(&context.cwd));
+    let (need, project) = (stored.run.need(turn), stored.project(&session.workspace.cwd));
     let mut findings = Findings {
         used_tools: activity.used_tools,
         was_refused: activity.was_refused,
@@ -45,14 +44,13 @@ fn judge(context: &Context, loops: &Loops, active: &Active, turn: &Turn) -> Resu
     };
     let (mut check_run, mut tree) = (None, None);
     if need != Need::Nothing {
-        let before: Worksite = loops.0.read()?;
+        let before: LastSnapshot = session.state.read()?;
         let mut snapshot = Snapshot::take(&project, &before.snapshot)?;
         findings.changed_files = activity.shows_progress(&project, &before.snapshot, &snapshot);
         if need == Need::Verdict {
             let mut verifier = Verifier {
-                context,
-                loops,
-                active,
+                session,
+                stored,
                 project: &project,
                 snapshot: &mut snapshot,
                 cursor: activity.cursor,
@@ -61,16 +59,16 @@ fn judge(context: &Context, loops: &Loops, active: &Active, turn: &Turn) -> Resu
             let Some(verdict) = verifier.verdict()? else { return Ok(Step::Ignore) };
             (findings.verdict, check_run) = (Some(verdict), verifier.run);
         }
-        let after = Worksite { snapshot };
+        let after = LastSnapshot { snapshot };
         if after != before {
-            loops.0.write(&after)?;
+            session.state.write(&after)?;
         }
         tree = Some(after.snapshot);
     }
 
     let mut has_fallen_short = false;
-    let step = loops.update(|latest| {
-        if !latest.is_same_loop(active) || !latest.run.is_driving() {
+    let step = session.state.update_loop(|latest| {
+        if !latest.is_same_loop(stored) || !latest.run.is_driving() {
             return Step::Ignore;
         }
         if need != Need::Nothing {
@@ -81,16 +79,19 @@ fn judge(context: &Context, loops: &Loops, active: &Active, turn: &Turn) -> Resu
         if let Some(run) = check_run {
             latest.run.record(run);
         }
-        (latest.root, latest.turn) = (project.root.clone(), context.session.prompt_id.clone());
-        let step = latest.run.stop(turn, findings, Tick::now());
+        (latest.root, latest.turn) = (project.root.clone(), session.conversation.turn.clone());
+        let step = latest.run.stop(turn, findings, session.state.now());
         latest.is_end_told = !latest.run.is_live();
         has_fallen_short = latest.run.has_fallen_short();
         step
     })?;
     Ok(match (step.unwrap_or(Step::Ignore), tree.filter(|_| has_fallen_short)) {
         (Step::Release(line), Some(tree)) => {
-            let lost =
-                context.attempt(Baseline::losses(&loops.0, &project, &tree)).unwrap_or_default();
+            let lost = session
+                .workspace
+                .store
+                .attempt(Baseline::losses(&session.state, &project, &tree))
+                .unwrap_or_default();
             Step::Release(if lost.is_empty() {
                 line
             } else {
@@ -101,13 +102,13 @@ fn judge(context: &Context, loops: &Loops, active: &Active, turn: &Turn) -> Resu
     })
 }
 
-fn turn(context: &Context, event: &Stop) -> Turn {
+fn turn(session: &OpenSession, event: &Stop) -> Turn {
     let background = event.background_tasks.iter().filter(|task| task.is_live()).map(task);
     let wake_up =
         (!event.session_crons.is_empty()).then(|| Task::Other("a scheduled wake-up".into()));
     Turn {
         signal: event.last_assistant_message.as_deref().and_then(Signal::in_message),
-        is_planning: context.session.permission_mode == Some(PermissionMode::Plan),
+        is_planning: session.conversation.permission_mode == Some(PermissionMode::Plan),
         tasks: background.chain(wake_up).collect(),
     }
 }

@@ -2,19 +2,18 @@
 
 use std::time::Duration;
 
-use crate::agents::Roster;
 use crate::deliverables::{Assignment, Catalog};
 use anyhow::Result;
 use tenter_client::transcript::Cursor;
 use tenter_engine::{Check, CheckRun, Verdict};
 use tenter_process::{Ending, Job, Output};
-use tenter_runtime::Context;
 use tenter_text::Redacted;
 use tenter_worktree::{Project, Snapshot};
 
+use crate::OpenSession;
+use crate::loops::StoredLoop;
 use crate::loops::activity::Activity;
-use crate::loops::worksite::Baseline;
-use crate::loops::{Active, Loops};
+use crate::loops::last_snapshot::Baseline;
 
 /// Leaves room for the rest of a message of 2 KB.
 const OUTPUT_BYTES: usize = 1600;
@@ -29,9 +28,8 @@ pub(crate) fn check_run(failure: Option<&str>, output: &Output) -> CheckRun {
 }
 
 pub(crate) struct Verifier<'a> {
-    pub context: &'a Context,
-    pub loops: &'a Loops<'a>,
-    pub active: &'a Active,
+    pub session: &'a OpenSession<'a>,
+    pub stored: &'a StoredLoop,
     pub project: &'a Project,
     /// The work tree now. A check that Tenter runs moves it on, so that its writes are no progress.
     pub snapshot: &'a mut Snapshot,
@@ -48,11 +46,11 @@ impl Verifier<'_> {
         if !owed.is_empty() {
             return Ok(Some(Verdict::Undelivered(owed)));
         }
-        Ok(Some(match &self.active.run.terms.check {
+        Ok(Some(match &self.stored.run.terms.check {
             Check::None => Verdict::Unchecked { lost_tests: self.lost_tests()? },
             Check::Detected { command, folder } => {
-                match self.active.lack_of_proof(
-                    &self.context.cwd,
+                match self.stored.lack_of_proof(
+                    &self.session.workspace.cwd,
                     self.project,
                     self.snapshot,
                     command,
@@ -72,7 +70,7 @@ impl Verifier<'_> {
 
     fn run_check(&mut self, script: &str, limit: Duration) -> Result<Option<CheckRun>> {
         let job = Job { script, arguments: &[], folder: &self.project.root, limit };
-        let (ending, output) = job.run(|| self.has_lost_interest().unwrap_or(false))?;
+        let (ending, output) = job.run(|| self.is_cancelled().unwrap_or(false))?;
         if ending == Ending::Abandoned {
             return Ok(None);
         }
@@ -84,33 +82,37 @@ impl Verifier<'_> {
         Ok(self.run.clone())
     }
 
-    fn has_lost_interest(&mut self) -> Result<bool> {
-        let activity = Activity::since(self.cursor, self.context, self.active)?;
+    fn is_cancelled(&mut self) -> Result<bool> {
+        let activity = Activity::since(self.cursor, self.session, self.stored)?;
         self.cursor = activity.cursor;
-        activity.obey_queue(self.loops)?;
+        activity.obey_queue(self.session)?;
         Ok(!self
-            .loops
-            .latest()?
-            .is_some_and(|latest| latest.is_same_loop(self.active) && latest.run.is_driving()))
+            .session
+            .state
+            .latest_loop()?
+            .is_some_and(|latest| latest.is_same_loop(self.stored) && latest.run.is_driving()))
     }
 
     fn lost_tests(&self) -> Result<Vec<String>> {
-        Baseline::losses(&self.loops.0, self.project, self.snapshot)
+        Baseline::losses(&self.session.state, self.project, self.snapshot)
     }
 
     /// What the team's subagents owe and the lead's work tree lacks.
     fn undelivered(&self) -> Result<Vec<String>> {
-        let (context, run) = (self.context, &self.active.run);
-        if !run.terms.team || !context.config.settings.hooks.is_on("verify-deliverables") {
+        let (session, run) = (self.session, &self.stored.run);
+        if !run.terms.team || !session.workspace.config.settings.hooks.is_on("verify-deliverables")
+        {
             return Ok(Vec::new());
         }
-        let (roster, catalog) = (self.loops.0.read::<Roster>()?, Catalog::load(context));
+        let (roster, catalog) = (session.state.roster()?, Catalog::load(session.workspace));
         let mut owed = Vec::new();
         for agent in roster.agents().iter().filter(|agent| agent.started >= run.started) {
-            let files = context.agent_files(&agent.id, None);
-            owed.extend(
-                Assignment::of(&agent.kind, files, Some(agent)).missing(&catalog, true, context),
-            );
+            let files = session.conversation.agent_files(&agent.id, None);
+            owed.extend(Assignment::of(&agent.kind, files, Some(agent)).missing(
+                &catalog,
+                true,
+                session.workspace,
+            ));
         }
         owed.sort();
         owed.dedup();

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::agents::Roster;
-use crate::loops::{Loops, Summary};
+use crate::loops::Summary;
+use crate::{OpenSession, SessionState};
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use tenter_client::transcript::Tally;
-use tenter_runtime::Context;
-use tenter_store::{Entry, Folder, Record, Store, Tick};
+use tenter_store::{Entry, Record, Store, Tick};
 
 /// The totals of a session, over all the times that it was open.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,31 +50,32 @@ impl Record for Visits {
 }
 
 /// Starts the session's clock.
-pub fn open_visit(session: &Folder) -> Result<()> {
-    session.update(|visits: &mut Visits| visits.open_since = Some(Tick::now()))
+pub fn open_visit(state: &SessionState) -> Result<()> {
+    state.update(|visits: &mut Visits| visits.open_since = Some(state.now()))
 }
 
 /// Stops the session's clock, and records its totals.
-pub fn close_visit(context: &Context, session: &Folder) -> Result<()> {
-    let mut visits: Visits = session.read()?;
+pub fn close_visit(session: &OpenSession) -> Result<()> {
+    let OpenSession { state, workspace, conversation } = session;
+    let mut visits: Visits = state.read()?;
     visits.earlier +=
-        visits.open_since.take().map(|since| Tick::now().since(since)).unwrap_or_default();
-    let is_counted = context
+        visits.open_since.take().map(|since| state.now().since(since)).unwrap_or_default();
+    let is_counted = conversation
         .transcript()
         .map(|transcript| transcript.count_tokens(&mut visits.tally))
         .transpose()?;
-    let (subagents, their_tokens) = session.read::<Roster>()?.totals();
-    context.store.append(&SessionRecord {
-        session: session.name(),
-        project: context.project.repository.clone(),
-        ended: Utc::now(),
+    let (subagents, their_tokens) = state.roster()?.totals();
+    workspace.store.append(&SessionRecord {
+        session: state.id(),
+        project: workspace.project.repository.clone(),
+        ended: workspace.clock.date(),
         seconds: visits.earlier.as_secs(),
-        loops: Loops(session.clone()).summaries()?,
+        loops: state.loop_summaries()?,
         subagents,
         tokens: visits.tally.tokens().saturating_add(their_tokens),
         is_partial: is_counted == Some(false),
     })?;
-    session.write(&visits)
+    state.write(&visits)
 }
 
 /// The latest record of each session.

@@ -3,8 +3,8 @@
 use crate::deliverables::Catalog;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use tenter_config::Workspace;
 use tenter_knowledge::skills::Index;
-use tenter_runtime::Context;
 use tenter_store::{Folder, Record, Store};
 use tenter_text::Redacted;
 
@@ -14,12 +14,12 @@ pub fn prepare(store: &Store) -> Result<()> {
 }
 
 /// What is wrong in the settings, modes, skills and deliverables that apply to a project.
-pub fn mistakes(context: &Context) -> Vec<String> {
-    let catalog = Catalog::load(context);
+pub fn mistakes(workspace: &Workspace) -> Vec<String> {
+    let catalog = Catalog::load(workspace);
     let patterns = catalog.bad_patterns().collect();
     let all = [
-        context.config.mistakes.clone(),
-        Index::load(context).mistakes,
+        workspace.config.mistakes.clone(),
+        Index::load(workspace, false).mistakes,
         catalog.mistakes,
         patterns,
     ]
@@ -28,11 +28,15 @@ pub fn mistakes(context: &Context) -> Vec<String> {
 }
 
 /// All that keeps Tenter from working as configured, a line each.
-pub fn problems(context: &Context) -> Vec<String> {
-    let unwritable = prepare(&context.store)
+pub fn problems(workspace: &Workspace) -> Vec<String> {
+    let unwritable = prepare(&workspace.store)
         .err()
         .map(|error| format!("{error:#}; set TENTER_HOME to a folder that you can write"));
-    unwritable.into_iter().chain(mistakes(context)).chain(context.config.trust_notice()).collect()
+    unwritable
+        .into_iter()
+        .chain(mistakes(workspace))
+        .chain(workspace.config.trust_notice())
+        .collect()
 }
 
 /// What Setup found. The client passes nothing from that event to the user or to Claude, so it

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant, SystemTime};
 use std::{fmt, fs};
 
-use crate::loops::Loops;
+use crate::SessionState;
 use anyhow::Result;
 use serde::Serialize;
-use tenter_config::Trust;
+use tenter_config::{Trust, Workspace};
 use tenter_knowledge::memory::Memory;
-use tenter_store::{Folder, Store};
+use tenter_store::Folder;
 
 /// Past this many sessions the oldest go early, once they have been quiet for [`QUIET`].
 const MAX_SESSIONS: usize = 300;
@@ -59,26 +59,27 @@ impl fmt::Display for Pruned {
 }
 
 /// Removes old sessions, and long-unused projects that hold nothing of the user's.
-pub fn prune(store: &Store, retention: Retention) -> Result<Pruned> {
-    let (began, now, mut pruned) = (Instant::now(), SystemTime::now(), Pruned::default());
+pub fn prune(workspace: &Workspace, retention: Retention) -> Result<Pruned> {
+    let began = Instant::now();
+    let now = SystemTime::from(workspace.clock.date());
+    let mut pruned = Pruned::default();
     let age = |folder: &Folder| now.duration_since(folder.modified()).unwrap_or_default();
     let mut sessions: Vec<_> =
-        store.sessions()?.into_iter().map(|session| (age(&session), session)).collect();
+        SessionState::all(workspace)?.into_iter().map(|session| (age(&session), session)).collect();
     sessions.sort_by_key(|(age, _)| Reverse(*age));
     let surplus = sessions.len().saturating_sub(MAX_SESSIONS);
     for (rank, (age, session)) in sessions.into_iter().enumerate() {
-        if age < if rank < surplus { QUIET.min(retention.age) } else { retention.age }
-            || began.elapsed() > retention.time_limit
-        {
+        let kept_for = if rank < surplus { QUIET.min(retention.age) } else { retention.age };
+        if age < kept_for || began.elapsed() > retention.time_limit {
             break;
         }
         // What cannot be read may be a newer release's live loop.
-        match Loops(session.clone()).live() {
+        match session.live_loop() {
             Ok(None) => pruned.sessions += usize::from(fs::remove_dir_all(session.path()).is_ok()),
             Ok(Some(_)) | Err(_) => pruned.live_loops += 1,
         }
     }
-    for project in store.projects()?.iter().filter(|project| age(project) > PROJECT_AGE) {
+    for project in workspace.store.projects()?.iter().filter(|project| age(project) > PROJECT_AGE) {
         let has_no_notes = project.read::<Memory>().is_ok_and(|memory| memory.notes.is_empty());
         if has_no_notes && !Trust::is_recorded_in(project) && project.damaged_files().is_empty() {
             fs::remove_dir_all(project.path())?;

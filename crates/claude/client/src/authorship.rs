@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tenter_store::{Folder, Record};
 
-use crate::Context;
+use tenter_config::Workspace;
+
+use crate::{Conversation, is_relayed};
 
 /// The client cuts the prompts that it lists, so a prompt is known by this many of its characters.
 const TELLING_CHARACTERS: usize = 200;
@@ -26,40 +28,49 @@ fn key(prompt: &str) -> String {
     tenter_text::digest(visible.take(TELLING_CHARACTERS).collect::<String>())
 }
 
-impl Context {
+impl Conversation {
     /// Remembers prompts that Claude has scheduled. A durable one may fire in any later session.
     pub fn record_scheduled<'a>(
         &self,
+        workspace: &Workspace,
         prompts: impl IntoIterator<Item = &'a str>,
         is_durable: bool,
     ) -> Result<()> {
         let keys: BTreeSet<String> = prompts.into_iter().map(key).collect();
-        let Some(session) = self.state()?.filter(|_| !keys.is_empty()) else { return Ok(()) };
-        let folder = if is_durable { self.project_state()? } else { session };
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let Some(session) = self.folder(workspace)? else { return Ok(()) };
+        let folder = if is_durable { workspace.project_state()? } else { session };
         folder.update(|scheduled: &mut Scheduled| scheduled.0.extend(keys))
     }
 
     /// Whether `prompt` is the user's own words, and not a schedule's, a notification's or another
     /// agent's.
-    pub fn is_users(&self, prompt: &str, source: PromptSource) -> Result<bool> {
+    pub fn is_users(
+        &self,
+        workspace: &Workspace,
+        prompt: &str,
+        source: PromptSource,
+    ) -> Result<bool> {
         Ok(match source {
-            _ if self.session.agent_id.is_some() || tenter_orders::is_relayed(prompt) => false,
+            _ if self.agent_id.is_some() || is_relayed(prompt) => false,
             PromptSource::User => true,
-            PromptSource::Sdk | PromptSource::Unknown => !self.was_scheduled(prompt)?,
+            PromptSource::Sdk | PromptSource::Unknown => !self.was_scheduled(workspace, prompt)?,
             _ => false,
         })
     }
 
     /// Whether `prompt` is word for word one that Claude has scheduled.
-    pub fn was_scheduled(&self, prompt: &str) -> Result<bool> {
-        let Some(session) = self.state()? else { return Ok(false) };
+    pub fn was_scheduled(&self, workspace: &Workspace, prompt: &str) -> Result<bool> {
+        let Some(session) = self.folder(workspace)? else { return Ok(false) };
         let wanted = key(prompt);
         let holds = |folder: Folder| {
             folder.read::<Scheduled>().map(|scheduled| scheduled.0.contains(&wanted))
         };
         // Claude can write the client's file of durable prompts without calling a scheduling tool.
         let file = tenter_worktree::read_text(
-            &self.starting_folder().join(".claude/scheduled_tasks.json"),
+            &workspace.starting_folder.join(".claude/scheduled_tasks.json"),
         );
         let listed: Value = file
             .ok()
@@ -73,6 +84,6 @@ impl Context {
             .filter_map(|task| task["prompt"].as_str());
         Ok(prompts.any(|prompt| key(prompt) == wanted)
             || holds(session)?
-            || holds(self.project_state()?)?)
+            || holds(workspace.project_state()?)?)
     }
 }

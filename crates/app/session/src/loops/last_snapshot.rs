@@ -7,11 +7,11 @@ use tenter_worktree::{Census, Project, Snapshot};
 
 /// The work tree at the last stop that counted.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Worksite {
+pub(crate) struct LastSnapshot {
     pub snapshot: Snapshot,
 }
 
-impl Record for Worksite {
+impl Record for LastSnapshot {
     const NAME: &'static str = "worksite";
 }
 
@@ -30,7 +30,7 @@ impl Baseline {
     }
 }
 
-impl Worksite {
+impl LastSnapshot {
     pub fn survey(project: &Project) -> Result<(Self, Baseline)> {
         let snapshot = Snapshot::take(project, &Snapshot::default())?;
         let baseline = Baseline(Census::take(project, &snapshot));

@@ -1,38 +1,59 @@
 //! A command and all that it starts, killed together when dropped.
 
-pub(crate) use platform::Family;
+pub(crate) use platform::ProcessGroup;
 
 #[cfg(unix)]
 mod platform {
     use std::io;
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command, Stdio};
-    use std::sync::Arc;
     use std::sync::atomic::{AtomicBool, Ordering};
+    use std::sync::{Arc, OnceLock};
 
     use rustix::process::{Pid, Signal, kill_process_group};
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use signal_hook::flag;
 
-    pub(crate) struct Family {
+    pub(crate) struct ProcessGroup {
         /// Leads the process group, and kills it if its stdin closes: that is, if this process
         /// dies in a way that runs no destructor.
         leader: Child,
-        told_to_end: Arc<AtomicBool>,
+        signals: &'static Signals,
     }
 
-    impl Family {
-        pub fn found() -> io::Result<Self> {
-            let told_to_end = Arc::new(AtomicBool::new(false));
-            for signal in [SIGTERM, SIGINT, SIGHUP] {
-                signal_hook::flag::register(signal, told_to_end.clone())?;
-            }
+    /// While a group lives, a signal to end is only noted, so that the group can be cleared away.
+    /// At any other time it ends this process as usual.
+    struct Signals {
+        has_arrived: Arc<AtomicBool>,
+        is_fatal: Arc<AtomicBool>,
+    }
+
+    impl Signals {
+        fn watch() -> &'static Self {
+            static SIGNALS: OnceLock<Signals> = OnceLock::new();
+            SIGNALS.get_or_init(|| {
+                let signals = Self { has_arrived: Arc::default(), is_fatal: Arc::default() };
+                for signal in [SIGTERM, SIGINT, SIGHUP] {
+                    flag::register_conditional_default(signal, signals.is_fatal.clone())
+                        .and_then(|_| flag::register(signal, signals.has_arrived.clone()))
+                        .expect("these signals can be caught");
+                }
+                signals
+            })
+        }
+    }
+
+    impl ProcessGroup {
+        pub fn new() -> io::Result<Self> {
             #[cfg(target_os = "linux")]
             rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
             let mut leader = Command::new("/bin/sh");
             leader.args(["-c", "read -r _; kill -KILL 0"]).process_group(0);
             let leader =
                 leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-            Ok(Self { leader, told_to_end })
+            let signals = Signals::watch();
+            signals.is_fatal.store(false, Ordering::SeqCst);
+            Ok(Self { leader, signals })
         }
 
         pub fn spawn(&mut self, mut command: Command) -> io::Result<Child> {
@@ -40,16 +61,17 @@ mod platform {
         }
 
         pub fn was_told_to_end(&self) -> bool {
-            self.told_to_end.load(Ordering::Relaxed)
+            self.signals.has_arrived.load(Ordering::SeqCst)
         }
     }
 
-    impl Drop for Family {
+    impl Drop for ProcessGroup {
         fn drop(&mut self) {
             let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
             let _ = self.leader.wait();
             #[cfg(target_os = "linux")]
             kill_orphans();
+            self.signals.is_fatal.store(true, Ordering::SeqCst);
         }
     }
 
@@ -74,12 +96,9 @@ mod platform {
     #[cfg(target_os = "linux")]
     fn children() -> impl Iterator<Item = Pid> {
         std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(|entry| {
-            let id = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-            let stat = std::fs::read(entry.path().join("stat")).ok()?;
-            // "id (name) state parent …", where the name may hold anything.
-            let parent =
-                String::from_utf8_lossy(&stat).rsplit_once(") ")?.1.split(' ').nth(1)?.parse();
-            (parent == Ok(std::process::id())).then_some(id)
+            let id: u32 = entry.file_name().to_str()?.parse().ok()?;
+            let is_child = crate::parent::parent_of(id) == Some(std::process::id());
+            if is_child { Pid::from_raw(id.cast_signed()) } else { None }
         })
     }
 }
@@ -89,7 +108,7 @@ mod platform {
     use std::io;
     use std::process::{Child, Command};
 
-    pub(crate) struct Family {
+    pub(crate) struct ProcessGroup {
         root: Option<u32>,
     }
 
@@ -98,8 +117,8 @@ mod platform {
         clippy::unused_self,
         reason = "the same interface as on Unix"
     )]
-    impl Family {
-        pub fn found() -> io::Result<Self> {
+    impl ProcessGroup {
+        pub fn new() -> io::Result<Self> {
             Ok(Self { root: None })
         }
 
@@ -112,7 +131,7 @@ mod platform {
         }
     }
 
-    impl Drop for Family {
+    impl Drop for ProcessGroup {
         fn drop(&mut self) {
             if let Some(root) = self.root {
                 let _ =

@@ -1,0 +1,28 @@
+//! The two verdicts for a line in a real session, with its configuration and its repository.
+
+mod approval;
+mod objection;
+
+use std::path::PathBuf;
+
+use tenter_config::Workspace;
+use tenter_guard::{Git, Surroundings};
+use tenter_worktree::resolve;
+
+pub use approval::approve_in;
+pub use objection::object_in;
+
+fn with_surroundings<T>(workspace: &Workspace, judge: impl FnOnce(&Surroundings) -> T) -> T {
+    let state = workspace.store.root().ok().map(PathBuf::from);
+    let protected: Vec<PathBuf> =
+        state.into_iter().chain(workspace.folders.settings.clone()).collect();
+    judge(&Surroundings {
+        cwd: &resolve(&workspace.cwd),
+        project_root: &workspace.project.root,
+        home: workspace.folders.home.as_deref(),
+        protected: &protected,
+        deny: &workspace.config.settings.deny,
+        ask: &workspace.config.settings.ask,
+        repository: &Git,
+    })
+}
