@@ -74,7 +74,7 @@ events! {
     UserPromptSubmit: TellUser AddContext Block;
     UserPromptExpansion: TellUser AddContext Block;
     Stop: TellUser KeepWorking Wake;
-    StopFailure: ;
+    StopFailure: Wake;
     Interrupt: ;
     SubagentStart: TellUser AddContext;
     SubagentStop: TellUser KeepWorking Wake;

@@ -40,6 +40,20 @@ pub struct Registration {
     /// Shown beside the spinner while it runs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub status_message: Option<String>,
+    /// What the client does when the hook cannot start, times out, fails or answers badly. It is
+    /// ignored for `async`, `prompt` and `agent` hooks, and on Stop and SubagentStop.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_failure: Option<OnFailure>,
+}
+
+/// What a hook's failure does to the action that its event guards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OnFailure {
+    /// The failure is shown, and the action goes ahead. This is the client's default.
+    Continue,
+    /// The action is refused, as by exit code 2.
+    Block,
 }
 
 /// How a hook is run.

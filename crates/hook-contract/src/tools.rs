@@ -4,11 +4,26 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-/// The input of `Bash`.
+/// The input of `Bash` and of `Monitor`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Bash {
     /// The command line.
+    pub command: String,
+    /// Whether Claude asked not to wait for it.
+    pub run_in_background: bool,
+    /// Whether Claude asked to run it outside the sandbox.
+    #[serde(rename = "dangerouslyDisableSandbox")]
+    pub dangerously_disable_sandbox: bool,
+    /// Hosts outside the sandbox's allow list that Claude asked to reach.
+    pub allowed_domains: Vec<String>,
+}
+
+/// The input of `PowerShell`, the main shell tool on Windows. A `Bash` matcher misses it.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct PowerShell {
+    /// The command, in PowerShell's syntax.
     pub command: String,
     /// Whether Claude asked not to wait for it.
     pub run_in_background: bool,
