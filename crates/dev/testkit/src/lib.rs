@@ -6,6 +6,7 @@ mod client;
 mod model;
 mod sandbox;
 mod session;
+mod snapshot;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,6 +14,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 pub use client::{Client, Conversation, Run, client_program};
+pub use insta::assert_snapshot;
 pub use model::{Model, Request, Turn, bash, call, say, write};
 pub use sandbox::{Printed, Sandbox};
 pub use session::{Replies, Session, captured_events};

@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use serde_json::json;
-use testkit::{Printed, Sandbox, assert_has, checkout, program};
+use testkit::{Printed, Sandbox, assert_has, assert_snapshot, checkout, program};
 
 use crate::UNTIL_FIXED;
 
@@ -130,7 +130,7 @@ fn every_sample_fires_cleanly_and_leaves_no_state() {
         );
     }
     assert!(!sandbox.state().exists());
-    assert_has(&sandbox.tenter(&["sample", "Stopp"]).failure(), &["did you mean Stop?"]);
+    assert_snapshot!(sandbox.show_tenter(&["sample", "Stopp"]));
 }
 
 #[test]

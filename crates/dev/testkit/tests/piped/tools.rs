@@ -4,7 +4,7 @@ use std::thread;
 
 use serde_json::{Value, json};
 use tenter_simulator::Effect;
-use testkit::{Sandbox, assert_has, checkout};
+use testkit::{Sandbox, assert_has, assert_snapshot, checkout};
 
 fn command(line: &str) -> Value {
     json!({"tool_input": {"command": line}})
@@ -191,9 +191,6 @@ fn deliverables_are_checked_for_size_sections_and_patterns() {
     );
     sandbox.write(".claude/tenter.toml", "deliverables.general-purpose.files = []");
     let replies = sandbox.session("s").fire("subagent-stop", json!({}));
-    let missing = "a.md has 16 bytes of the 20 required, a.md lacks the section \"# Risks\", a.md has no match for /^done/, \
-                   empty.md is empty, gone.md does not exist.";
-    assert_has(&replies.push(), &[missing]);
-    assert_has(&replies.user(), &["outside the project", "a pattern for a.md is not checked"]);
+    assert_snapshot!(sandbox.show(&replies));
     assert_eq!(sandbox.status("s")["agents"][0]["state"], "running");
 }
