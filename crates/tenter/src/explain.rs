@@ -1,15 +1,16 @@
 //! `tenter explain`. It changes nothing and runs nothing.
 
+mod command;
+
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 use tenter_engine::{Check, Terms};
-use tenter_guard::Severity;
 use tenter_knowledge::skills::Index;
 use tenter_orders::Order;
 use tenter_runtime::Context;
 
-use crate::report::{BAD, GOOD, HEADING, NOTE, Report};
+use crate::report::{HEADING, Report};
 
 /// Say whether a prompt would start a mode, or how a command would be judged, and why
 #[derive(Args)]
@@ -29,7 +30,7 @@ pub struct Explain {
 impl Explain {
     pub fn run(self, context: &Context) -> Report {
         match self.command {
-            Some(line) => command(context, &line),
+            Some(line) => command::explain(context, &line),
             None => prompt(context, &self.prompt.unwrap_or_default()),
         }
     }
@@ -108,41 +109,6 @@ fn plan(
         context.config.mode(mode).ok_or("there is no such mode")?,
         &request?,
     )
-}
-
-fn command(context: &Context, line: &str) -> Report {
-    let enforcer = match silenced(context, "pre-tool-enforcer")
-        .ok_or_else(|| tenter_session::commands::object_in(context, line))
-    {
-        Ok(off) => (NOTE, "silent", format!("the hook {off}")),
-        Err(Some(objection)) if objection.severity == Severity::Deny => {
-            (BAD, "deny", objection.reason)
-        }
-        Err(Some(objection)) => (NOTE, "ask", objection.reason),
-        Err(None) => (GOOD, "silent", "it does nothing that is known to be destructive".into()),
-    };
-    let off = silenced(context, "permission-handler").map(|off| Err(format!("the hook {off}")));
-    let permission = match off
-        .unwrap_or_else(|| tenter_session::commands::approve_in(context, line))
-    {
-        Ok(()) => (
-            GOOD,
-            "allow",
-            "the project is trusted, and every part is a test, build, lint, query or filter".into(),
-        ),
-        Err(doubt) => (NOTE, "silent", doubt),
-    };
-    let verdict =
-        |(_, verdict, reason): &(_, &str, String)| json!({"verdict": verdict, "reason": reason});
-    let mut report = Report::new(
-        json!({"pre-tool-enforcer": verdict(&enforcer), "permission-handler": verdict(&permission)}),
-    );
-    for (hook, (style, verdict, reason)) in
-        [("pre-tool-enforcer", enforcer), ("permission-handler", permission)]
-    {
-        report.styled(style, format!("{hook:18}  {verdict:6}"), format!("  {reason}"));
-    }
-    report
 }
 
 fn silenced(context: &Context, hook: &str) -> Option<&'static str> {

@@ -5,7 +5,9 @@
 
 mod approval;
 mod hazards;
+mod objection;
 mod repository;
+mod rules;
 mod wildcard;
 
 use std::path::{Path, PathBuf};
@@ -13,8 +15,10 @@ use std::path::{Path, PathBuf};
 use tenter_bash::{Script, Start, Unreadable};
 
 pub use approval::{AskRules, Doubt, approve};
-pub use hazards::{Objection, Severity, object};
-pub use repository::{Files, Git, Repository};
+pub use hazards::{object, object_without_local_state};
+pub use objection::{Objection, Severity};
+pub use repository::{Files, Git, Repository, UnknownRepository};
+pub use rules::RuleSet;
 
 /// Where a line would run. All paths are absolute.
 #[derive(Clone, Copy)]
@@ -27,11 +31,8 @@ pub struct Surroundings<'a> {
     pub home: Option<&'a Path>,
     /// Tenter's state folder, which `$TENTER_HOME` is taken to name, then its configuration folder.
     pub protected: &'a [PathBuf],
-    /// The user's patterns for commands to deny, such as `terraform destroy`, which matches
-    /// whatever follows, or `kubectl delete * --all`.
-    pub deny: &'a [String],
-    /// The user's patterns for commands to ask about.
-    pub ask: &'a [String],
+    /// The rules from configuration and policy.
+    pub rules: &'a RuleSet,
     /// Asked only when a verdict depends on it.
     pub repository: &'a dyn Repository,
 }

@@ -33,6 +33,32 @@ pub trait Repository {
     fn is_revision(&self, folder: &Path, name: &str) -> bool;
 }
 
+/// Knows nothing, and starts no `git`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct UnknownRepository;
+
+impl Repository for UnknownRepository {
+    fn uncommitted(&self, _: &Path, _: &[&str], _: Files) -> Option<Vec<String>> {
+        None
+    }
+
+    fn has_stashes(&self, _: &Path) -> Option<bool> {
+        None
+    }
+
+    fn current_branch(&self, _: &Path) -> Option<String> {
+        None
+    }
+
+    fn default_branch(&self, _: &Path) -> Option<String> {
+        None
+    }
+
+    fn is_revision(&self, _: &Path, _: &str) -> bool {
+        false
+    }
+}
+
 /// Answers by running `git`, without taking locks or starting a file system monitor.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Git;
@@ -44,9 +70,9 @@ impl Repository for Git {
             Files::ChangedOrNew => &["-unormal"],
             Files::ChangedNewOrIgnored => &["-unormal", "--ignored=matching"],
         };
-        let status = ["status", "--porcelain", "-z", "--no-renames"];
-        let entries = ask_git(folder, &[&status, selection, &["--"], paths].concat())?;
-        Some(entries.split('\0').filter_map(|entry| entry.get(3..)).map(str::to_owned).collect())
+        let status = tenter_worktree::status(folder, &[selection, &["--"], paths].concat()).ok()?;
+        let files = [status.changed, status.untracked, status.ignored].concat();
+        Some(files.iter().map(|it| it.to_string_lossy().into_owned()).collect())
     }
 
     fn has_stashes(&self, folder: &Path) -> Option<bool> {

@@ -12,7 +12,8 @@ pub(crate) fn matches(pattern: &str, text: &str) -> bool {
 
 /// Whether `text` fits `pattern`, alone or with further words.
 pub(crate) fn matches_start(pattern: &str, text: &str) -> bool {
-    matches(pattern, text) || matches(&format!("{pattern} *"), text)
+    let first = pattern.split('*').next().unwrap_or_default();
+    text.starts_with(first) && (matches(pattern, text) || matches(&format!("{pattern} *"), text))
 }
 
 /// Whether the shell would expand `pattern` to the file `name`.

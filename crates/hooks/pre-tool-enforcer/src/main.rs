@@ -4,7 +4,7 @@ mod subagents;
 
 use std::process::ExitCode;
 
-use tenter_guard::{Objection, Severity};
+use tenter_guard::Severity;
 use tenter_runtime::events::PreToolUse;
 use tenter_runtime::{Context, Reply, Result, hook, tools};
 
@@ -21,14 +21,14 @@ fn enforce(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>> {
 }
 
 fn judge(context: &Context, line: &str) -> Reply<PreToolUse> {
-    let Some(Objection { severity, reason }) = tenter_session::commands::object_in(context, line)
-    else {
+    let Some(objection) = tenter_session::commands::object_in(context, line) else {
         return Reply::silent();
     };
-    let (verb, reply): (_, fn(String) -> _) = match severity {
+    let (verb, reply): (_, fn(String) -> _) = match objection.severity {
         Severity::Ask => ("asked about", Reply::ask),
         Severity::Deny => ("denied", Reply::deny),
     };
+    let reason = objection.to_string();
     let why = tenter_text::unless_secret(&reason, line);
     context.log(&format!("{verb} {}. {why}", tenter_text::Redacted::new(line, 200)));
     reply(format!("Tenter: {reason}"))

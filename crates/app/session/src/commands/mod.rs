@@ -6,7 +6,7 @@ mod objection;
 use std::path::PathBuf;
 
 use tenter_config::Workspace;
-use tenter_guard::{Git, Surroundings};
+use tenter_guard::{Git, RuleSet, Surroundings};
 use tenter_worktree::resolve;
 
 pub use approval::approve_in;
@@ -16,13 +16,13 @@ fn with_surroundings<T>(workspace: &Workspace, judge: impl FnOnce(&Surroundings)
     let state = workspace.store.root().ok().map(PathBuf::from);
     let protected: Vec<PathBuf> =
         state.into_iter().chain(workspace.folders.settings.clone()).collect();
+    let settings = &workspace.config.settings;
     judge(&Surroundings {
         cwd: &resolve(&workspace.cwd),
         project_root: &workspace.project.root,
         home: workspace.folders.home.as_deref(),
         protected: &protected,
-        deny: &workspace.config.settings.deny,
-        ask: &workspace.config.settings.ask,
+        rules: &RuleSet::new(&settings.deny, &settings.ask).allowing(&settings.allow),
         repository: &Git,
     })
 }

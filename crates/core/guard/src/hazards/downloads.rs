@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use tenter_bash::{Code, Command, UNKNOWN, Word, listed};
 
-use super::Objection;
 use super::changes::Change;
+use crate::Objection;
 
 const DOWNLOADERS: &str = "curl wget fetch http https xh aria2c lynx nc ncat";
 /// What these print is as unread as a download.
@@ -46,8 +46,9 @@ impl Downloads {
         }
         (!self.positions.is_empty() && self.is_run_by(command)).then(|| {
             Objection::ask(
-                "This runs downloaded or encoded code unread. \
-                 Save it to a file, read that, then run it in a separate step.",
+                "downloads.run-unread",
+                "This runs downloaded or encoded code unread.",
+                "Save it to a file, read that, then run it in a separate step.",
             )
         })
     }

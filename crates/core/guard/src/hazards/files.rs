@@ -5,10 +5,10 @@ use std::path::Path;
 use tenter_bash::{Command, UNKNOWN, Word};
 
 use super::changes::{Change, Effect};
+use super::machine;
 use super::places::{self, Target, each};
 use super::work::Work;
-use super::{Objection, machine};
-use crate::{Files, Surroundings, shown, wildcard};
+use crate::{Files, Objection, Surroundings, wildcard};
 
 const NAME_WHAT_TO_DELETE: &str = "Name only the files or build folders that should go.";
 
@@ -25,7 +25,7 @@ pub(super) fn object(
         return None;
     }
     let target = Target { path, is_pattern: change.path.is_pattern };
-    let case = Case { effect: change.effect, target: &target, around };
+    let case = Case { effect: change.effect, target: &target, around, is_local: work.is_local() };
     case.tenter_files().or_else(|| case.disk()).or_else(|| match change.effect {
         Effect::Edit => None,
         Effect::Overwrite => case.git_data().or_else(|| case.vital_file()),
@@ -46,21 +46,27 @@ fn unknown_tree(path: &Word) -> Option<Objection> {
     let after_variable = path.text.strip_prefix(UNKNOWN).filter(|_| path.starts_unset);
     if after_variable.is_some_and(|rest| rest == "/*" && path.is_pattern) {
         return Some(Objection::ask(
-            "The line does not set this variable, and if it is empty this deletes `/*`. \
-             Write it as `${NAME:?}`.",
+            "files.unset-variable",
+            "The line does not set this variable, and if it is empty this deletes `/*`.",
+            "Write it as `${NAME:?}`.",
         ));
     }
     Path::new(&path.text).ends_with(".git").then(other_repository)
 }
 
 fn other_repository() -> Objection {
-    Objection::ask("This deletes a repository with its history. Move it aside instead.")
+    Objection::ask(
+        "files.repository",
+        "This deletes a repository with its history.",
+        "Move it aside instead.",
+    )
 }
 
 struct Case<'a> {
     effect: Effect,
     target: &'a Target,
     around: &'a Surroundings<'a>,
+    is_local: bool,
 }
 
 impl Case<'_> {
@@ -68,17 +74,14 @@ impl Case<'_> {
         matches!(self.effect, Effect::DeleteTree | Effect::Move)
     }
 
-    fn reason(&self, what: &str, advice: &str) -> String {
+    fn reason(&self, what: &str) -> String {
         let verb = match self.effect {
             Effect::Edit | Effect::Overwrite => "overwrite",
             Effect::Delete | Effect::DeleteTree => "delete",
             Effect::Move => "move away",
             Effect::Reown => "change the permissions of",
         };
-        format!(
-            "This would {verb} {what} ({}). {advice}",
-            shown(&self.target.path.to_string_lossy())
-        )
+        format!("This would {verb} {what} ({}).", places::display(&self.target.path))
     }
 
     fn tenter_files(&self) -> Option<Objection> {
@@ -88,8 +91,9 @@ impl Case<'_> {
         is_touched.then(|| {
             self.vital_folder().filter(|_| self.takes_tree()).unwrap_or_else(|| {
                 Objection::deny(
-                    "Only the user may change Tenter's state and user configuration. \
-                     Reading them is fine; ask the user for the change.",
+                    "tenter.own-files",
+                    "Only the user may change Tenter's state and user configuration.",
+                    "Reading them is fine; ask the user for the change.",
                 )
             })
         })
@@ -121,13 +125,18 @@ impl Case<'_> {
         let whole = emptied.as_ref().unwrap_or(self.target);
         let is_routine = emptied.as_ref().is_some_and(|it| places::is_temporary_folder(&it.path));
         let takes_project = match self.effect {
+            _ if !self.is_local => false,
             Effect::DeleteTree => whole.covers(self.around.project_root),
             Effect::Move => self.target.covers(self.around.project_root),
             _ => false,
         };
         let what = self.foundation(whole).filter(|_| !is_routine);
         let what = what.or(takes_project.then_some("the whole project"))?;
-        Some(Objection::deny(self.reason(what, "Name only the files or build folders you mean.")))
+        Some(Objection::deny(
+            "files.vital-folder",
+            self.reason(what),
+            "Name only the files or build folders you mean.",
+        ))
     }
 
     fn git_data(&self) -> Option<Objection> {
@@ -142,7 +151,11 @@ impl Case<'_> {
                     || self.target.is_within(&git.join("objects"))));
         let is_lock = self.target.path.extension().is_some_and(|it| it == "lock");
         (is_touched && !is_lock).then(|| {
-            Objection::deny(self.reason("the repository's history", "Use a git command instead."))
+            Objection::deny(
+                "files.git-data",
+                self.reason("the repository's history"),
+                "Use a git command instead.",
+            )
         })
     }
 
@@ -150,7 +163,11 @@ impl Case<'_> {
         let personal = self.around.home.into_iter().flat_map(|it| each(it, places::PERSONAL_FILES));
         let mut files = each(Path::new("/"), places::SYSTEM_FILES).chain(personal);
         files.any(|file| self.target.is(&file)).then(|| {
-            Objection::ask(self.reason("keys or settings", "Keep a copy, or edit it in place."))
+            Objection::ask(
+                "files.keys-or-settings",
+                self.reason("keys or settings"),
+                "Keep a copy, or edit it in place.",
+            )
         })
     }
 
@@ -173,10 +190,11 @@ impl Case<'_> {
         } else if path.parent() == Some(Path::new("/")) && !places::is_disposable(path) {
             "a top-level folder"
         } else {
-            let is_repository = path.ends_with(".git") || path.join(".git").exists();
+            let is_repository =
+                path.ends_with(".git") || (self.is_local && path.join(".git").exists());
             return (is_repository && !places::is_disposable(path)).then(other_repository);
         };
-        Some(Objection::ask(self.reason(what, NAME_WHAT_TO_DELETE)))
+        Some(Objection::ask("files.valued-folder", self.reason(what), NAME_WHAT_TO_DELETE))
     }
 
     /// Deleting many files at once: all in a folder, or all that a search finds.
@@ -185,7 +203,11 @@ impl Case<'_> {
         let (folder, names) = match (self.target.emptied_folder(), self.target.as_search()) {
             (Some(folder), _) => (folder, "*"),
             (None, Some(search)) => search,
-            (None, None) if self.effect == Effect::DeleteTree && self.target.path.is_dir() => {
+            (None, None)
+                if self.effect == Effect::DeleteTree
+                    && self.is_local
+                    && self.target.path.is_dir() =>
+            {
                 (Target { path: self.target.path.clone(), is_pattern: false }, "*")
             }
             (None, None) => return None,
@@ -194,10 +216,17 @@ impl Case<'_> {
             || self.foundation(&folder).filter(|_| !places::is_temporary_folder(&folder.path));
         let Ok(inside) = folder.path.strip_prefix(root) else {
             let what = format!("files throughout {}", outside_project()?);
-            return Some(Objection::ask(self.reason(&what, NAME_WHAT_TO_DELETE)));
+            return Some(Objection::ask("files.sweep", self.reason(&what), NAME_WHAT_TO_DELETE));
         };
+        if !self.is_local {
+            return None;
+        }
         if folder.path == root && names == "*" {
-            return Some(Objection::ask(self.reason("the project's files", NAME_WHAT_TO_DELETE)));
+            return Some(Objection::ask(
+                "files.sweep",
+                self.reason("the project's files"),
+                NAME_WHAT_TO_DELETE,
+            ));
         }
         let is_routine = places::is_disposable(&inside.join(names)) || names.contains(UNKNOWN);
         if is_routine || inside.starts_with(".git") || !folder.path.is_dir() {
@@ -205,6 +234,6 @@ impl Case<'_> {
         }
         let pattern = format!(":(glob)**/{names}");
         let lost = work.at_stake(Some(&folder.path), &[&pattern], Files::Changed)?;
-        Some(Objection::ask(self.reason(&lost, "Commit or stash first.")))
+        Some(Objection::ask("files.only-copy", self.reason(&lost), "Commit or stash first."))
     }
 }

@@ -1,4 +1,4 @@
-//! Git commands that discard uncommitted work or stashes.
+//! Git commands that discard uncommitted work.
 
 use std::path::{Path, PathBuf};
 
@@ -6,8 +6,10 @@ use tenter_bash::{Arguments, Command, Status, Word, listed};
 
 use super::changes::{Change, Effect};
 use super::work::{Stash, Work};
-use super::{Objection, history, places};
-use crate::Files;
+use super::{history, places};
+use crate::{Files, Objection};
+
+const DISCARD_WORK: &str = "git.discard-work";
 
 const GLOBAL_VALUED: &str = "-C -c --git-dir --work-tree --namespace --config-env";
 
@@ -55,7 +57,11 @@ pub(super) fn cleaned_by_hand(
             && call.arguments.operands.is_empty()
     })?;
     let lost = work.at_stake(call.folder.as_deref(), &[], Files::ChangedOrNew)?;
-    Some(Objection::ask(format!("This can delete {lost}. Run `git stash -u` instead.")))
+    Some(Objection::ask(
+        DISCARD_WORK,
+        format!("This can delete {lost}."),
+        "Run `git stash -u` instead.",
+    ))
 }
 
 impl<'a> Call<'a> {
@@ -91,7 +97,7 @@ impl<'a> Call<'a> {
             }
             ("checkout" | "switch", _) if arguments.separator.is_none() => {
                 let created = arguments.values("-b -B -c -C --create --force-create").next();
-                let named = arguments.operands.first().filter(|it| !looks_like_path(it, None));
+                let named = arguments.operands.first().filter(|it| !looks_like_path(it));
                 if let Some(branch) = created.or(named.copied()) {
                     work.switched_to = Some(branch.text.clone());
                 }
@@ -120,11 +126,6 @@ impl<'a> Call<'a> {
         let is_forced = self.is_forced();
         let everything = |work: &mut Work| work.at_stake(folder, &[], Files::ChangedOrNew);
         let lost = match (self.subcommand, arguments.operand(0)) {
-            ("stash", "drop" | "clear") if work.may_have_stashes(folder) => {
-                return Some(Objection::ask(
-                    "This deletes stashed work for good. `git stash branch NAME` keeps it.",
-                ));
-            }
             ("reset" | "checkout" | "switch" | "restore", _)
                 if work.has_stashed(folder, Files::Changed) =>
             {
@@ -154,9 +155,11 @@ impl<'a> Call<'a> {
             _ => None,
         }?;
         let subcommand = self.subcommand;
-        Some(Objection::ask(format!(
-            "This `git {subcommand}` can discard {lost}. Commit it or run `git stash -u` first."
-        )))
+        Some(Objection::ask(
+            DISCARD_WORK,
+            format!("This `git {subcommand}` can discard {lost}."),
+            "Commit it or run `git stash -u` first.",
+        ))
     }
 
     fn lost_by_checkout(&self, work: &mut Work) -> Option<String> {
@@ -168,7 +171,8 @@ impl<'a> Call<'a> {
         let revisions = match (arguments.separator, &arguments.operands[..]) {
             (Some(revisions), _) => revisions,
             (None, [first, ..]) => usize::from(
-                !looks_like_path(first, folder) || work.is_revision(folder, &first.text),
+                !(looks_like_path(first) || exists(first, folder, work))
+                    || work.is_revision(folder, &first.text),
             ),
             (None, []) => 0,
         };
@@ -180,7 +184,7 @@ impl<'a> Call<'a> {
         let folder = self.folder.as_deref();
         if paths.is_empty() || self.arguments.has("-p --patch") {
             None
-        } else if paths.iter().all(|it| exists(it, folder)) {
+        } else if paths.iter().all(|it| exists(it, folder, work)) {
             work.at_stake(folder, &texts(paths), Files::ChangedOrNew)
         } else {
             work.at_stake(folder, &[], Files::ChangedOrNew)
@@ -204,18 +208,14 @@ fn texts<'a>(words: &[&'a Word]) -> Vec<&'a str> {
     known.collect::<Option<_>>().unwrap_or_default()
 }
 
-fn exists(path: &Word, folder: Option<&Path>) -> bool {
-    path.path_from(folder).is_some_and(|path| path.exists())
+fn exists(path: &Word, folder: Option<&Path>, work: &Work) -> bool {
+    work.is_local() && path.path_from(folder).is_some_and(|path| path.exists())
 }
 
-fn looks_like_path(word: &Word, folder: Option<&Path>) -> bool {
+fn looks_like_path(word: &Word) -> bool {
     let text = word.text.as_str();
     let has_extension = text.rsplit_once('.').is_some_and(|(_, extension)| {
         extension.chars().all(|it| it.is_ascii_alphabetic()) && !listed("x X", extension)
     });
-    has_extension
-        || text.starts_with(['.', ':'])
-        || text.ends_with('/')
-        || text.contains('*')
-        || exists(word, folder)
+    has_extension || text.starts_with(['.', ':']) || text.ends_with('/') || text.contains('*')
 }

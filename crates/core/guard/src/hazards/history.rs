@@ -1,12 +1,10 @@
 //! Git commands that rewrite or delete shared history, or the means to recover it.
 
-use super::Objection;
 use super::git::Call;
 use super::work::Work;
+use crate::Objection;
 
 const FORCE: &str = "-f --force --force-with-lease";
-const DELETES_DEFAULT_BRANCH: &str =
-    "This deletes the default branch with any unpushed commits. Rename it with `git branch -m`.";
 
 pub(super) fn object(call: &Call, work: &mut Work) -> Option<Objection> {
     let (arguments, folder) = (&call.arguments, call.folder.as_deref());
@@ -16,32 +14,60 @@ pub(super) fn object(call: &Call, work: &mut Work) -> Option<Objection> {
     };
     let deletes_unmerged =
         arguments.has("-D") || (arguments.has("-d --delete") && arguments.has(FORCE));
-    let reason = match (call.subcommand, arguments.operand(0)) {
+    Some(match (call.subcommand, arguments.operand(0)) {
         ("push", _) if !arguments.has("-n --dry-run") && overwrites_default_branch(call, work) => {
-            "This can overwrite or delete the default branch on the remote, with other people's \
-             commits. Push to a new branch, or undo commits with `git revert`."
+            Objection::ask(
+                "git.overwrite-default-branch",
+                "This can overwrite or delete the default branch on the remote, with other \
+                 people's commits.",
+                "Push to a new branch, or undo commits with `git revert`.",
+            )
         }
-        ("branch", _) if deletes_unmerged && names_default_branch(work) => DELETES_DEFAULT_BRANCH,
+        ("branch", _) if deletes_unmerged && names_default_branch(work) => deleted_default_branch(),
         ("update-ref", _) if arguments.has("-d") && names_default_branch(work) => {
-            DELETES_DEFAULT_BRANCH
+            deleted_default_branch()
         }
         ("branch" | "checkout" | "switch", _) if moves_default_branch(call, work) => {
-            "This moves the default branch away from any unpushed commits. \
-             Keep them on another branch first."
+            Objection::ask(
+                "git.move-default-branch",
+                "This moves the default branch away from any unpushed commits.",
+                "Keep them on another branch first.",
+            )
         }
         ("update-ref", "refs/stash") | ("reflog", "delete" | "drop") if names_stash(call) => {
-            "This deletes stashed work for good. `git stash branch NAME` keeps it."
+            dropped_stash()
         }
+        ("stash", "drop" | "clear") if work.may_have_stashes(folder) => dropped_stash(),
         ("filter-branch" | "filter-repo", _) if !arguments.has("--analyze --dry-run") => {
-            "This rewrites the repository's whole history. Try it in a fresh clone."
+            Objection::ask(
+                "git.rewrite-history",
+                "This rewrites the repository's whole history.",
+                "Try it in a fresh clone.",
+            )
         }
-        ("reflog", "expire") if arguments.has("--expire --expire-unreachable") => {
-            "This deletes the record from which lost commits and stashes are recovered. \
-             Let it expire by itself."
-        }
+        ("reflog", "expire") if arguments.has("--expire --expire-unreachable") => Objection::ask(
+            "git.expire-reflog",
+            "This deletes the record from which lost commits and stashes are recovered.",
+            "Let it expire by itself.",
+        ),
         _ => return None,
-    };
-    Some(Objection::ask(reason))
+    })
+}
+
+fn deleted_default_branch() -> Objection {
+    Objection::ask(
+        "git.delete-default-branch",
+        "This deletes the default branch with any unpushed commits.",
+        "Rename it with `git branch -m`.",
+    )
+}
+
+fn dropped_stash() -> Objection {
+    Objection::ask(
+        "git.drop-stash",
+        "This deletes stashed work for good.",
+        "`git stash branch NAME` keeps it.",
+    )
 }
 
 fn names_stash(call: &Call) -> bool {

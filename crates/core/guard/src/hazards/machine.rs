@@ -1,40 +1,11 @@
-//! Commands that harm the machine, or an account, whatever paths the project has.
+//! Commands that harm the machine, whatever paths the project has.
 
 use std::path::Path;
 
 use tenter_bash::{Arguments, Command, Kind, Status, UNKNOWN, listed};
 
-use super::{Objection, places, rules};
-use crate::shown;
-
-/// Patterns, and the reason to ask before them.
-const DRASTIC: [(&[&str], &str); 5] = [
-    (
-        &["shutdown", "reboot", "poweroff", "halt", "systemctl poweroff", "systemctl reboot"],
-        "This shuts the machine down. Restart only the service that needs it.",
-    ),
-    (&["killall5"], ENDS_EVERYTHING),
-    (&["crontab -r"], "This deletes every scheduled job. Save them first with `crontab -l`."),
-    (
-        &["gh repo delete"],
-        "This deletes the repository on GitHub. `gh repo archive` can be undone.",
-    ),
-    (
-        &[
-            "zpool destroy",
-            "zfs destroy",
-            "nvme format",
-            "nvme sanitize",
-            "badblocks -w",
-            "lvremove",
-            "vgremove",
-            "diskutil erase*",
-            "diskutil zero*",
-        ],
-        "This destroys a volume and all data on it. Leave that to the user.",
-    ),
-];
-const ENDS_EVERYTHING: &str = "This ends all of the user's processes. Name the one to end.";
+use super::places;
+use crate::Objection;
 
 /// Programs that rewrite the device they are given, and the words with which they only read it.
 const DISK_TOOLS: [(&str, &str); 4] = [
@@ -47,19 +18,20 @@ const DISK_TOOLS: [(&str, &str); 4] = [
 pub(super) fn object(command: &Command) -> Option<Objection> {
     if command.kind == Kind::Recursion && command.status == Status::Background {
         return Some(Objection::deny(
-            "This function starts copies of itself until the machine stalls. Use a bounded loop.",
+            "machine.fork-bomb",
+            "This function starts copies of itself until the machine stalls.",
+            "Use a bounded loop.",
         ));
     }
     // The first argument of `kill` is the signal; as a target, -1 means every process.
     if command.program() == "kill" && command.words().skip(2).any(|target| target == "-1") {
-        return Some(Objection::ask(ENDS_EVERYTHING));
+        return Some(Objection::ask(
+            "machine.end-all-processes",
+            "This ends all of the user's processes.",
+            "Name the one to end.",
+        ));
     }
-    let is_candidate = |pattern: &&str| pattern.starts_with(command.program());
-    let drastic = DRASTIC.iter().find(|(patterns, _)| {
-        patterns.iter().copied().filter(is_candidate).any(|it| rules::matches(it, command))
-    });
-    let objection = drastic.map(|(_, reason)| Objection::ask(*reason));
-    objection.or_else(|| formatted_disk(command)).or_else(|| filled_disk(command))
+    formatted_disk(command).or_else(|| filled_disk(command))
 }
 
 fn formatted_disk(command: &Command) -> Option<Objection> {
@@ -86,11 +58,19 @@ fn filled_disk(command: &Command) -> Option<Objection> {
 
 fn unknown_disk(device: &str) -> Option<Objection> {
     device.chars().eq([UNKNOWN]).then(|| {
-        Objection::ask("This erases whichever disk the variable names. Write out the path.")
+        Objection::ask(
+            "machine.erase-disk",
+            "This erases whichever disk the variable names.",
+            "Write out the path.",
+        )
     })
 }
 
 pub(super) fn erased_disk(disk: &Path) -> Objection {
-    let disk = shown(&disk.to_string_lossy());
-    Objection::deny(format!("This would erase the disk {disk}. Work on an image file instead."))
+    let disk = places::display(disk);
+    Objection::deny(
+        "machine.erase-disk",
+        format!("This would erase the disk {disk}."),
+        "Work on an image file instead.",
+    )
 }

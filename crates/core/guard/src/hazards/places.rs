@@ -25,6 +25,11 @@ pub(super) const PERSONAL_FILES: &str = ".bashrc .bash_profile .profile .zshrc .
 pub(super) const GIT_ESSENTIALS: &str =
     "HEAD config index logs packed-refs refs/heads refs/stash objects/pack";
 
+/// Stands for the home folder of a machine that cannot be looked at.
+pub(super) const UNSEEN_HOME: &str = "/~";
+/// Stands for the working folder there. It is deep, so that `..` does not lead to the home folder.
+pub(super) const UNSEEN_FOLDER: &str = "/~/…/…/…/…/…/…";
+
 /// Names that a build or an install can make again.
 const DISPOSABLE: &str = "target node_modules build dist out coverage vendor tmp .venv venv .tox \
     .next .gradle .cache __pycache__ .pytest_cache .mypy_cache .ruff_cache .DS_Store *.pyc *.o \
@@ -90,6 +95,14 @@ pub(super) fn each(base: &Path, paths: &'static str) -> impl Iterator<Item = Pat
 pub(super) fn is_disposable(path: &Path) -> bool {
     let mut names = path.iter().filter_map(|name| name.to_str());
     names.any(|name| DISPOSABLE.split_ascii_whitespace().any(|it| wildcard::matches(it, name)))
+}
+
+/// `path` as a reason shows it, without the stand-ins for folders that are not known.
+pub(super) fn display(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let relative = path.strip_prefix(UNSEEN_FOLDER).ok().map(|it| Path::new(".").join(it));
+    let start = usize::from(path.starts_with(UNSEEN_HOME));
+    crate::shown(&relative.map_or_else(|| text[start..].to_owned(), |it| it.display().to_string()))
 }
 
 pub(super) fn is_temporary_folder(path: &Path) -> bool {

@@ -2,7 +2,7 @@
 
 use tenter_bash::{Code, Command, UNKNOWN, listed};
 
-use super::Objection;
+use crate::Objection;
 
 pub(super) fn object(command: &Command) -> Option<Objection> {
     // An unknown program could be `tenter` itself.
@@ -11,13 +11,19 @@ pub(super) fn object(command: &Command) -> Option<Objection> {
     let arguments = command.words().skip_while(|word| !names_tenter(word));
     let words: Vec<&str> = arguments.take_while(|word| !listed("explain help", word)).collect();
     let objection = if words.contains(&"trust") {
-        Objection::deny("Only the user may trust a project. Ask them to run `tenter trust`.")
+        Objection::deny(
+            "tenter.trust",
+            "Only the user may trust a project.",
+            "Ask them to run `tenter trust`.",
+        )
     } else if words
         .windows(2)
         .any(|pair| pair[0] == "memory" && listed("add edit forget import", pair[1]))
     {
         Objection::ask(
-            "This changes the user's own notes. They can begin a prompt with `remember:`.",
+            "tenter.notes",
+            "This changes the user's own notes.",
+            "They can begin a prompt with `remember:`.",
         )
     } else {
         return None;

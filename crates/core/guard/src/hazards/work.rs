@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tenter_bash::{UNKNOWN, listed};
 
-use super::places;
+use super::{Sight, places};
 use crate::{Files, Repository, Surroundings};
 
 /// Each question costs a process. Beyond these, the answer is unknown.
@@ -12,6 +12,7 @@ const MOST_QUESTIONS: usize = 12;
 
 pub(super) struct Work<'a> {
     repository: &'a dyn Repository,
+    sight: Sight,
     questions: usize,
     /// The branch that an earlier command of the line switches to.
     pub switched_to: Option<String>,
@@ -30,14 +31,20 @@ pub(super) enum Stash {
 }
 
 impl<'a> Work<'a> {
-    pub fn new(around: &Surroundings<'a>) -> Self {
+    pub fn new(around: &Surroundings<'a>, sight: Sight) -> Self {
         Self {
             repository: around.repository,
+            sight,
             questions: 0,
             switched_to: None,
             makes_work_tree: false,
             stash: Stash::Untouched,
         }
+    }
+
+    /// Whether the line runs on this machine, so that its disk may be looked at.
+    pub fn is_local(&self) -> bool {
+        self.sight == Sight::Local
     }
 
     fn ask<T>(
@@ -56,7 +63,8 @@ impl<'a> Work<'a> {
         paths: &[&str],
         files: Files,
     ) -> Option<String> {
-        if self.makes_work_tree && folder.is_some_and(|folder| !folder.exists()) {
+        let is_yet_to_be_made = || self.makes_work_tree && folder.is_some_and(|it| !it.exists());
+        if self.sight == Sight::TextOnly || is_yet_to_be_made() {
             return None;
         }
         let folder = folder.filter(|_| !matches!(self.stash, Stash::Applied));
@@ -77,7 +85,8 @@ impl<'a> Work<'a> {
 
     /// Uncommitted work counts too, since the line may stash it first.
     pub fn may_have_stashes(&mut self, folder: Option<&Path>) -> bool {
-        self.ask(folder, |it, folder| it.has_stashes(folder)).unwrap_or(true)
+        self.ask(folder, |it, folder| it.has_stashes(folder))
+            .unwrap_or(self.sight != Sight::TextOnly)
             || self.at_stake(folder, &[], Files::ChangedOrNew).is_some()
     }
 
@@ -93,10 +102,9 @@ impl<'a> Work<'a> {
         } else {
             Some(branch.trim_start_matches("refs/").trim_start_matches("heads/").to_owned())
         };
-        branch.is_none_or(|branch| {
-            // `*` is every branch, and `-` whichever was checked out before.
-            listed("main master * -", &branch)
-                || self.ask(folder, |it, folder| it.default_branch(folder)) == Some(branch)
-        })
+        let Some(branch) = branch else { return self.sight != Sight::TextOnly };
+        // `*` is every branch, and `-` whichever was checked out before.
+        listed("main master * -", &branch)
+            || self.ask(folder, |it, folder| it.default_branch(folder)) == Some(branch)
     }
 }

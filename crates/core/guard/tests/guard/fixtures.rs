@@ -22,7 +22,9 @@ fn objections() {
     let scratch = Scratch::new();
     assert_verdicts(OBJECTIONS, |line| {
         let Some(objection) = object(line, &scratch.around()) else { return "None".to_owned() };
-        assert!(objection.reason.len() < 300 && !objection.reason.contains(char::is_control));
+        assert!(
+            objection.to_string().len() < 300 && !objection.to_string().contains(char::is_control)
+        );
         format!("{:?}: {}", objection.severity, objection.reason)
     });
 }

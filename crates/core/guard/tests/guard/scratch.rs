@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
-use tenter_guard::{Files, Repository, Surroundings};
+use tenter_guard::{Files, Repository, RuleSet, Surroundings};
 
 /// On `main`, with changes in `src/lib.rs` and nothing stashed.
 pub struct ChangedLibrary;
@@ -39,6 +39,7 @@ pub struct Scratch {
     pub home: PathBuf,
     pub project: PathBuf,
     protected: [PathBuf; 2],
+    rules: RuleSet,
 }
 
 impl Scratch {
@@ -47,7 +48,7 @@ impl Scratch {
         let home = folder.path().join("me");
         let project = home.join("code/app");
         let protected = [home.join(".local/state/tenter"), home.join(".config/tenter")];
-        let scratch = Self { _folder: folder, home, project, protected };
+        let scratch = Self { _folder: folder, home, project, protected, rules: RuleSet::default() };
         for file in ["src/lib.rs", "docs/a.md", "target/a", "node_modules/.bin/eslint"] {
             scratch.write(file, "");
         }
@@ -67,8 +68,7 @@ impl Scratch {
             project_root: &self.project,
             home: Some(&self.home),
             protected: &self.protected,
-            deny: &[],
-            ask: &[],
+            rules: &self.rules,
             repository: &ChangedLibrary,
         }
     }

@@ -3,32 +3,7 @@
 
 use std::path::Path;
 
-use tenter_guard::{AskRules, Files, Repository, Surroundings, approve, object};
-
-/// Knows nothing, so that no `git` is started.
-struct Unknown;
-
-impl Repository for Unknown {
-    fn uncommitted(&self, _: &Path, _: &[&str], _: Files) -> Option<Vec<String>> {
-        None
-    }
-
-    fn has_stashes(&self, _: &Path) -> Option<bool> {
-        None
-    }
-
-    fn current_branch(&self, _: &Path) -> Option<String> {
-        None
-    }
-
-    fn default_branch(&self, _: &Path) -> Option<String> {
-        None
-    }
-
-    fn is_revision(&self, _: &Path, _: &str) -> bool {
-        false
-    }
-}
+use tenter_guard::{AskRules, RuleSet, Surroundings, UnknownRepository, approve, object};
 
 libfuzzer_sys::fuzz_target!(|line: &str| {
     let (root, home) = (Path::new("/home/user/project"), Some(Path::new("/home/user")));
@@ -37,9 +12,8 @@ libfuzzer_sys::fuzz_target!(|line: &str| {
         project_root: root,
         home,
         protected: &[],
-        deny: &[],
-        ask: &[],
-        repository: &Unknown,
+        rules: &RuleSet::default(),
+        repository: &UnknownRepository,
     };
     let (objection, approval) =
         (object(line, &around), approve(line, &around, &AskRules::default()));
