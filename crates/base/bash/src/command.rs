@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::Word;
+use crate::{UNKNOWN, Word};
 
 /// A program or builtin with its expanded arguments.
 #[derive(Clone, Debug, Default)]
@@ -17,7 +17,8 @@ pub struct Command {
     pub assignments: Vec<(String, Word)>,
     /// The files that the shell opens for it.
     pub redirects: Vec<Redirect>,
-    /// Where it runs, if that is known. Every `cd` is taken to succeed.
+    /// Where it runs, if that is known. Every `cd` is taken to succeed, except by
+    /// [`Shell::read_if_cd_fails`](crate::Shell::read_if_cd_fails).
     pub folder: Option<PathBuf>,
     /// The positions in the script of the commands whose output it reads.
     pub upstream: Range<usize>,
@@ -122,5 +123,20 @@ impl Command {
     /// Whether it has surely run by the time that any later command does.
     pub fn is_certain(&self) -> bool {
         !self.is_conditional || self.status == Status::Succeeded
+    }
+
+    /// What a redirect puts on its standard input.
+    pub(crate) fn redirected_input(&self) -> Option<Word> {
+        self.redirects.iter().rev().find_map(|redirect| match redirect {
+            Redirect::Text(text) => Some(text.clone()),
+            Redirect::Read(file) => Some(file.with_text(UNKNOWN)),
+            Redirect::Write(_) | Redirect::Append(_) => None,
+        })
+    }
+
+    pub(crate) fn set_words(&mut self, words: impl IntoIterator<Item = Word>) {
+        let mut words = words.into_iter();
+        self.name = words.next().unwrap_or_default();
+        self.arguments = words.collect();
     }
 }

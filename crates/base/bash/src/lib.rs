@@ -1,38 +1,24 @@
 //! Lists the commands that a Bash line would run, so that two spellings get one verdict.
 //!
-//! [`read`] runs nothing and looks at no file. It works in three steps, each with a bounded cost:
-//! `lexer` and `pieces` cut the text into tokens, `syntax` has `brush-parser` build their tree, and
-//! `walk` follows the tree as Bash would, tracking variables and the working folder.
-//!
-//! The lexer is our own because the parser's recurses without limit and its word grammar
-//! backtracks exponentially. The parser sees only keywords, operators and placeholders.
+//! [`read`] runs nothing and looks at no file. It works in two steps, each with a bounded cost:
+//! `syntax` parses the text into a tree, and `walk` follows the tree as the shell would, tracking
+//! variables and the working folder. `programs` knows which commands run other commands.
 
+mod allow_list;
 mod arguments;
-mod braces;
-mod builtins;
-mod code;
 mod command;
-mod escapes;
-mod exits;
-mod expand;
-mod find;
-mod invoke;
-mod lexer;
-mod nesting;
-mod output;
-mod pieces;
+mod programs;
 mod syntax;
-mod vocabulary;
 mod walk;
 mod word;
-mod wrappers;
 
 use std::path::Path;
 
+pub use allow_list::{KnownFlag, Recognised, recognise};
 pub use arguments::{Arguments, listed};
-pub use code::Code;
 pub use command::{Command, Kind, Redirect, Status};
-pub use vocabulary::{KnownFlag, Recognised, recognise};
+pub use programs::Code;
+use walk::Walker;
 pub use word::{UNKNOWN, Word, normalise};
 
 /// What is known of the shell before the line runs.
@@ -58,7 +44,8 @@ impl<'a> Start<'a> {
 pub struct Script {
     /// A wrapper such as `sudo` is listed itself, followed by what it runs.
     pub commands: Vec<Command>,
-    /// Whether the line has a loop, a branch, a function, a substitution or a variable but `$?`.
+    /// Whether the line has a loop, a branch, a function, a substitution, a variable but `$?`, or
+    /// syntax that only zsh has.
     pub is_dynamic: bool,
 }
 
@@ -81,15 +68,45 @@ pub enum Flaw {
     /// It nests far deeper than people write.
     #[error("it is nested too deeply")]
     TooDeep,
-    /// It is, or expands to, a megabyte of text or thousands of commands.
+    /// It is, or expands to, megabytes of text or thousands of commands.
     #[error("it is too long")]
     TooLong,
 }
 
-/// The commands that `line` would run.
-pub fn read(line: &str, start: Start) -> Result<Script, Unreadable> {
-    match walk::Walker::walk(line, start) {
-        (script, None) => Ok(script),
-        (legible, Some(flaw)) => Err(Unreadable { flaw, legible }),
+/// The language of a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shell {
+    /// Bash or zsh, as the Bash tool runs them: `set -e` works only in a shell that the line starts.
+    Bash,
+}
+
+impl Shell {
+    /// The commands that `line` would run.
+    pub fn read(self, line: &str, start: Start) -> Result<Script, Unreadable> {
+        let Walker { script, flaw, .. } = Walker::walk(self, line, start, None);
+        match flaw {
+            None => Ok(script),
+            Some(flaw) => Err(Unreadable { flaw, legible: script }),
+        }
     }
+
+    /// The commands that `line` would run if it went on without changing its folder, wherever it
+    /// could. That is after a `cd` to a folder that neither `is_folder` knows nor the line makes,
+    /// and after one that a failure may skip. `None` if there is no such place.
+    ///
+    /// `cd missing; rm *` is such a line; `cd missing && rm *` and `cd missing || exit; rm *` are not.
+    pub fn read_if_cd_fails(
+        self,
+        line: &str,
+        start: Start,
+        is_folder: &dyn Fn(&Path) -> bool,
+    ) -> Option<Script> {
+        let walker = Walker::walk(self, line, start, Some(is_folder));
+        walker.has_missed_folder.then_some(walker.script)
+    }
+}
+
+/// The commands that the Bash line would run.
+pub fn read(line: &str, start: Start) -> Result<Script, Unreadable> {
+    Shell::Bash.read(line, start)
 }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use tenter_bash::{Command, Flaw, Kind, Script, Start, Status, UNKNOWN, Unreadable};
+use tenter_bash::{
+    Command, Flaw, Kind, Redirect, Script, Shell, Start, Status, UNKNOWN, Unreadable, Word,
+};
 
 fn read(line: &str) -> Result<Script, Unreadable> {
     let variables = [("HOME", Path::new("/home/me"))];
@@ -92,11 +94,16 @@ fn the_folder_is_tracked() {
 fn a_status_says_what_exit_code_zero_shows() {
     for (line, expected) in [
         ("a || b && x && c", Status::Succeeded),
-        ("set -eo pipefail; x | a; b", Status::Succeeded),
+        ("set -o pipefail; x | a", Status::Succeeded),
+        ("set -e; x; a", Status::Ignored),
+        ("(set -e; x; a)", Status::Ignored),
+        ("eval 'set -e; x; a'", Status::Ignored),
+        ("bash -c 'set -eo pipefail; x | a; b'", Status::Succeeded),
+        ("sh -e <<E && b\nx\na\nE", Status::Succeeded),
         ("a || x", Status::Ignored),
-        ("set -e; x && a; b", Status::Ignored),
-        ("set -e; { x; a; } && b", Status::Ignored),
-        ("a && set -e; x; b", Status::Ignored),
+        ("sh -ec 'x && a; b'", Status::Ignored),
+        ("sh -ec '{ x; a; } && b'", Status::Ignored),
+        ("sh -c 'a && set -e; x; b'", Status::Ignored),
         ("a $(x)", Status::Ignored),
         ("set -o pipefail; sh -c 'x | a'", Status::Piped),
         ("{ x; } & a", Status::Background),
@@ -164,5 +171,106 @@ fn a_big_document_is_only_text() {
     let body = "fn a(b: [u8; 1]) { if (c { $d ${e} '\n".repeat(3_000);
     for delimiter in ["E", "'E'"] {
         assert_eq!(outline(&commands(&format!("a <<{delimiter}\n{body}E\nb"))), "a ; b");
+    }
+}
+
+/// The module `syntax::bash` says which library fails on which, and how.
+#[test]
+fn input_that_defeats_the_parser_libraries_is_read() {
+    let braces = "{".repeat(9_000);
+    for (line, expected) in [
+        (format!("a {}1{}", "${a[".repeat(8), "]}".repeat(8)), "a,?"),
+        (
+            "a ~99999999999999999999999 99999999999>x".to_owned(),
+            "a,/home/99999999999999999999999,99999999999",
+        ),
+        ("a \"$(cat <<'E'\nit's 1) \"\nE\n)\"".to_owned(), "cat ; a,it's 1) \""),
+        ("a $(b $(c $(d)))".to_owned(), "d ; c,? ; b,? ; a,?"),
+        (format!("a <<'E'\n{}\nE\nb", "${a:-".repeat(20_000)), "a ; b"),
+        (format!("a {braces}"), &format!("a,{braces}")),
+    ] {
+        assert_eq!(outline(&commands(&line)), expected, "{line:.40}");
+    }
+    assert_eq!(read(&"${a:-".repeat(20_000)).unwrap_err().flaw, Flaw::TooDeep);
+    assert_eq!(read(&"{".repeat(100_000)).unwrap_err().flaw, Flaw::TooLong);
+}
+
+#[test]
+fn zsh_is_read_where_bash_has_no_use_for_the_words() {
+    for (line, expected) in [
+        ("a $PWD:h ${HOME:h} \"$HOME:h:h\" $HOME:h/x $HOME:t $x:h", "a,/,/home,/,/home/x,me,?"),
+        ("f=b/c.d; a $f:r $f:e $f:t:r $f:A $f:h:h ${f:u}", "a,b/c,d,c,/project/b/c.d,.,B/C.D"),
+        (
+            "i=x; a $i:test $i:refs/heads/b $PWD:/app ${i:1}",
+            "a,x:test,x:refs/heads/b,/project:/app,?",
+        ),
+        ("a *(.) ~/*(DN) **/*(om[1,3]) ~(/) ~/x(:h)", "a,*,/home/me/*,**/*,/home/me,/home/me"),
+        ("a (b|c)/* d.(e|f) @(g|h) !(i|j)", "a,b/*,c/*,d.e,d.f,g,h,*"),
+        ("=rm x; sudo =rm y; a =(b) = == =~", "rm,x ; rm,y ; b ; a,?,=,==,=~"),
+        ("a &!\nb &| c &!", "a ; b ; c"),
+        ("noglob a; nocorrect b; repeat 3 c", "a ; b ; c"),
+    ] {
+        assert_eq!(outline(&commands(line)), expected, "{line}");
+    }
+}
+
+#[test]
+fn a_forced_write_is_a_write() {
+    let file = || Word::literal("/home/me/x");
+    for operator in [">|", ">!", "2>!", "&>!", "&>|", ">&!", ">&|"] {
+        let line = format!("a {operator} ~/x");
+        assert_eq!(commands(&line)[0].redirects, [Redirect::Write(file())], "{line}");
+    }
+    for operator in [">>!", ">>|", "&>>!", ">>&", ">>&|"] {
+        let line = format!("a {operator} ~/x");
+        assert_eq!(commands(&line)[0].redirects, [Redirect::Append(file())], "{line}");
+    }
+}
+
+#[test]
+fn a_cd_that_may_fail_or_be_skipped_leaves_the_shell_where_it_was() {
+    let is_folder = |path: &Path| Path::new("/project/build").starts_with(path);
+    let folder_of_x = |line| {
+        let start = Start::in_folder(Path::new("/project"));
+        let script = Shell::Bash.read_if_cd_fails(line, start, &is_folder)?;
+        script.commands.into_iter().rfind(|command| command.program() == "x")?.folder
+    };
+    for (line, expected) in [
+        ("cd missing; x", "/project"),
+        ("cd $unknown\nx", "/project"),
+        ("set -e; cd missing; x", "/project"),
+        ("cd missing && a; x", "/project"),
+        ("cd missing || echo no; x", "/project"),
+        ("cd missing || x", "/project"),
+        ("(pushd missing; x)", "/project"),
+        ("{ cd missing; }; x", "/project"),
+        ("f() { cd $1; }; f missing; x", "/project"),
+        ("make && cd build; x", "/project"),
+        ("[ -d missing ] && cd missing; x", "/project"),
+        ("if a; then cd build; fi; x", "/project"),
+        ("if cd missing; then a; else x; fi", "/project"),
+        ("rm -r build; cd build; x", "/project"),
+        ("cd build; cd missing; x", "/project/build"),
+        ("cd missing; cd build; x", "/project/build"),
+    ] {
+        assert_eq!(folder_of_x(line).as_deref(), Some(Path::new(expected)), "{line}");
+    }
+    for line in [
+        "cd build; x",
+        "cd build && make; x",
+        "cd missing && x",
+        "cd missing && { a; x; }",
+        "cd missing || exit; x",
+        "cd missing || { echo no; return 1; }; x",
+        "if ! cd missing; then exit 1; fi; x",
+        "bash -ec 'cd missing; x'",
+        "mkdir -p new/a && cd new; x",
+        "rm -r build; mkdir build; cd build; x",
+        "d=$(mktemp -d) && cd \"$d\"; x",
+        "[ -d build ] && cd build; x",
+        "if [ -d missing ]; then cd missing; x; cd ..; fi",
+        "for d in */; do (cd \"$d\"; x); done",
+    ] {
+        assert_eq!(folder_of_x(line), None, "{line}");
     }
 }

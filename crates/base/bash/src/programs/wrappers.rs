@@ -38,6 +38,8 @@ const LAUNCHER: Wrapper = Wrapper { status: Status::Ignored, ..PLAIN };
 
 const WRAPPERS: &[Wrapper] = &[
     Wrapper { names: "nohup builtin busybox unbuffer chronic caffeinate", ..PLAIN },
+    Wrapper { names: "noglob nocorrect", ..PLAIN },
+    Wrapper { names: "repeat", operands: 1, status: Status::Ignored, ..PLAIN },
     Wrapper { names: "command", inert: "-v -V", ..PLAIN },
     Wrapper { names: "exec", valued: "-a", ..PLAIN },
     Wrapper { names: "time", valued: "-f -o --format --output", ..PLAIN },
@@ -134,8 +136,12 @@ impl Wrapped {
     }
 
     pub fn filled(&self, word: &Word, item: &Word) -> Word {
-        let marker = self.marker.as_ref().filter(|marker| word.text.contains(*marker));
-        marker.map_or_else(|| word.clone(), |it| item.with_text(word.text.replace(it, &item.text)))
+        match &self.marker {
+            Some(marker) if word.text.contains(marker) => {
+                item.with_text(word.text.replace(marker, &item.text))
+            }
+            _ => word.clone(),
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Expands the pieces of a word into the arguments that a program would receive.
 
-use crate::pieces::{Modifier, Piece};
-use crate::walk::{Place, Walker};
-use crate::{Status, UNKNOWN, Word, braces};
+use super::{Place, Walker, braces};
+use crate::syntax::{Modifier, Piece};
+use crate::{Status, UNKNOWN, Word};
 
 const PATTERN_CHARACTERS: [char; 3] = ['*', '?', '['];
 
@@ -33,7 +33,7 @@ impl Fields {
 
 impl Walker<'_> {
     /// The arguments that `pieces` become.
-    pub fn expand(&mut self, pieces: &[Piece], place: Place) -> Vec<Word> {
+    pub(super) fn expand(&mut self, pieces: &[Piece], place: Place) -> Vec<Word> {
         let mut fields = Fields::default();
         let mut pending = vec![pieces.iter().collect::<Vec<_>>()];
         while let Some(word) = pending.pop() {
@@ -55,7 +55,7 @@ impl Walker<'_> {
     }
 
     /// The one value of `pieces` where Bash does not split words, as in an assignment.
-    pub fn expand_whole(&mut self, pieces: &[Piece], place: Place) -> Word {
+    pub(super) fn expand_whole(&mut self, pieces: &[Piece], place: Place) -> Word {
         let mut fields = Fields::default();
         self.expand_into(&mut fields, &pieces.iter().collect::<Vec<_>>(), false, place);
         fields.current.unwrap_or_default()
@@ -73,6 +73,10 @@ impl Walker<'_> {
                 Piece::Bare(text) => self.bare_text(text, fields.current.is_none()),
                 Piece::Quoted(text) => Word::literal(text),
                 Piece::Brace(character) => Word::literal(*character),
+                Piece::GlobQualifiers(modifiers) => {
+                    let pattern = fields.current.take().unwrap_or_default();
+                    Word { is_pattern: true, ..self.apply_modifiers(pattern, modifiers) }
+                }
                 Piece::Variable { is_quoted, .. } | Piece::Substitution { is_quoted, .. } => {
                     is_split = splits && !is_quoted;
                     self.computed(piece, place)
@@ -134,7 +138,9 @@ impl Walker<'_> {
                 Word::join(&elements.collect::<Vec<_>>())
             }
             Piece::Opaque(pieces) => self.expand_whole(pieces, place).with_text(UNKNOWN),
-            Piece::Bare(_) | Piece::Quoted(_) | Piece::Brace(_) => Word::unknown(),
+            Piece::Bare(_) | Piece::Quoted(_) | Piece::Brace(_) | Piece::GlobQualifiers(_) => {
+                Word::unknown()
+            }
         };
         value.is_computed = true;
         value
@@ -151,6 +157,9 @@ impl Walker<'_> {
                 let default = self.expand_whole(default, place);
                 let default = if default.text.is_empty() { Word::unknown() } else { default };
                 value.filter(|value| !value.text.is_empty()).unwrap_or(default)
+            }
+            Modifier::Letters(letters) => {
+                self.apply_modifiers(value.unwrap_or_else(Word::unknown), letters)
             }
             Modifier::Required(message) => {
                 self.expand_whole(message, place);

@@ -15,6 +15,13 @@ pub enum Code {
     Input,
 }
 
+/// Shell code that a command runs.
+pub(crate) struct ShellCode {
+    pub text: String,
+    /// `$1` and those after it.
+    pub parameters: Vec<Word>,
+}
+
 struct Interpreter {
     names: &'static str,
     /// Flags whose value is the code.
@@ -93,8 +100,8 @@ impl Command {
         Arguments::parse_leading(arguments, "-o -O --rcfile --init-file")
     }
 
-    /// The Bash code that it runs and the parameters for that, if any of the code is known.
-    pub(crate) fn shell_text(&self, input: &Word) -> Option<(String, Vec<Word>)> {
+    /// The shell code that it runs, if any of that is known.
+    pub(crate) fn shell_code(&self, input: &Word) -> Option<ShellCode> {
         let is_shell = listed(SHELLS, self.program());
         if !is_shell && !listed("eval trap watch su script sudo git source .", self.program()) {
             return None;
@@ -105,7 +112,8 @@ impl Command {
             Code::Input => (input.text.clone(), None),
             Code::File(_) => return None,
         };
-        text.contains(|c| c != UNKNOWN).then(|| (text, parameters.unwrap_or_default().to_vec()))
+        let parameters = parameters.unwrap_or_default().to_vec();
+        text.contains(|c| c != UNKNOWN).then_some(ShellCode { text, parameters })
     }
 }
 

@@ -1,14 +1,15 @@
 //! The builtins that change what later commands mean: folders, variables and options.
 
-use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::invoke::DECLARERS;
-use crate::walk::Walker;
+use super::Walker;
 use crate::{Arguments, Command, UNKNOWN, Word, listed};
 
+/// Builtins whose `NAME=value` arguments are assignments.
+pub(super) const DECLARERS: &str = "export declare typeset local readonly";
+
 impl Walker<'_> {
-    pub fn variable(&self, name: &str) -> Option<Word> {
+    pub(super) fn variable(&self, name: &str) -> Option<Word> {
         let parameters = &self.scope.parameters;
         if let Ok(number) = name.parse::<usize>() {
             return parameters.get(number.checked_sub(1)?).cloned();
@@ -23,11 +24,7 @@ impl Walker<'_> {
         }
     }
 
-    fn folder(&self) -> Option<&Path> {
-        self.scope.folder.as_deref().map(PathBuf::as_path)
-    }
-
-    pub fn assign(&mut self, assignments: &[(String, Word)]) {
+    pub(super) fn assign(&mut self, assignments: &[(String, Word)]) {
         for (name, value) in assignments {
             let is_shared = Rc::strong_count(&self.scope.variables) > 1;
             if self.spend(if is_shared { 32 * self.scope.variables.len() } else { 0 }) {
@@ -37,46 +34,31 @@ impl Walker<'_> {
         }
     }
 
-    pub fn apply_builtin(&mut self, command: &mut Command, input: &Word) {
-        let operands = || Arguments::parse(&command.arguments, "").operands.into_iter();
-        let assigned: Vec<_> = match command.name.text.as_str() {
-            "" => return self.assign(&command.assignments),
-            "set" => return self.set_options(command),
-            "cd" | "pushd" => {
-                let target = match operands().next() {
+    pub(super) fn apply_builtin(&mut self, command: &mut Command, input: &Word) {
+        match command.name.text.as_str() {
+            "cd" | "chdir" | "pushd" => {
+                let target = match Arguments::parse(&command.arguments, "").operands.first() {
                     None => self.variable("HOME"),
                     Some(target) if target.text == "-" => self.variable("OLDPWD"),
-                    Some(target) => Some(target.clone()),
+                    Some(&target) => Some(target.clone()),
                 };
-                return self.change_folder(target.as_ref());
+                self.change_folder(target.as_ref());
             }
-            "popd" => return self.change_folder(self.variable("OLDPWD").as_ref()),
-            "unset" => operands().map(|name| (name.text.clone(), Word::default())).collect(),
-            "read" if operands().count() == 1 => {
-                let line = input.with_text(input.text.lines().next().unwrap_or_default());
-                operands().map(|name| (name.text.clone(), line.clone())).collect()
+            "popd" => self.change_folder(self.variable("OLDPWD").as_ref()),
+            "set" => self.set_options(command),
+            "" => self.assign(&command.assignments),
+            _ => {
+                self.note_outcome(command);
+                let assigned = assigned_by_builtin(command, input);
+                self.assign(&assigned);
+                command.assignments.extend(assigned);
             }
-            "read" | "mapfile" => {
-                operands().map(|name| (name.text.clone(), input.with_text(UNKNOWN))).collect()
-            }
-            name if listed(DECLARERS, name) => operands()
-                .filter_map(Word::as_assignment)
-                .map(|(name, value)| (name.to_owned(), value))
-                .collect(),
-            _ => return,
-        };
-        self.assign(&assigned);
-        command.assignments.extend(assigned);
-    }
-
-    fn change_folder(&mut self, target: Option<&Word>) {
-        self.assign(&[("OLDPWD".to_owned(), Word::from_path(self.folder()))]);
-        self.scope.folder = target.and_then(|target| target.path_from(self.folder())).map(Rc::new);
+        }
     }
 
     /// Applies the `-e` and `-o pipefail` of `set` or of a shell. One that may not have run can
     /// only switch them off.
-    pub fn set_options(&mut self, command: &Command) {
+    pub(super) fn set_options(&mut self, command: &Command) {
         let mut enables = false;
         for argument in command.words().skip(1).take_while(|argument| *argument != "--") {
             let letters = argument.strip_prefix(['-', '+']).filter(|it| !it.starts_with('-'));
@@ -91,5 +73,23 @@ impl Walker<'_> {
                 _ => break,
             }
         }
+    }
+}
+
+/// The variables that `command` sets through its operands.
+fn assigned_by_builtin(command: &Command, input: &Word) -> Vec<(String, Word)> {
+    let operands = || Arguments::parse(&command.arguments, "").operands.into_iter();
+    let each_to = |value: Word| operands().map(|name| (name.text.clone(), value.clone())).collect();
+    match command.name.text.as_str() {
+        "unset" => each_to(Word::default()),
+        "read" if operands().count() == 1 => {
+            each_to(input.with_text(input.text.lines().next().unwrap_or_default()))
+        }
+        "read" | "mapfile" => each_to(input.with_text(UNKNOWN)),
+        name if listed(DECLARERS, name) => operands()
+            .filter_map(Word::as_assignment)
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect(),
+        _ => Vec::new(),
     }
 }

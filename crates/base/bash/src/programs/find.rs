@@ -1,6 +1,6 @@
 //! What `find` finds and runs.
 
-use crate::wrappers::Wrapped;
+use super::Wrapped;
 use crate::{Command, Status, UNKNOWN, Word, listed};
 
 const RUNNERS: &str = "-exec -execdir -ok -okdir";

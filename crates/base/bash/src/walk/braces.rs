@@ -1,9 +1,9 @@
 //! Brace expansion: `a{b,c}` is the two words `ab` and `ac`.
 
-use crate::pieces::Piece;
+use crate::syntax::Piece;
 
 /// The words that the first `{a,b}` to close turns `word` into, if it has one.
-pub(crate) fn split_once<'a>(
+pub(super) fn split_once<'a>(
     word: &[&'a Piece],
 ) -> Option<impl DoubleEndedIterator<Item = Vec<&'a Piece>>> {
     let mut open: Vec<Vec<usize>> = Vec::new();
@@ -15,7 +15,8 @@ pub(crate) fn split_once<'a>(
                 let mut marks = open.pop()?;
                 if marks.len() > 1 {
                     marks.push(position);
-                    let (before, after) = (&word[..marks[0]], &word[position + 1..]);
+                    let before = &word[..marks[0]];
+                    let after = &word[position + 1..];
                     return Some((1..marks.len()).map(move |choice| {
                         [before, &word[marks[choice - 1] + 1..marks[choice]], after].concat()
                     }));
@@ -28,6 +29,6 @@ pub(crate) fn split_once<'a>(
 }
 
 /// Whether `pieces` start with a sequence such as `{1..9}`, which is left unexpanded.
-pub(crate) fn starts_with_sequence(pieces: &[&Piece]) -> bool {
+pub(super) fn starts_with_sequence(pieces: &[&Piece]) -> bool {
     matches!(pieces, [Piece::Brace('{'), Piece::Bare(range), Piece::Brace('}'), ..] if range.contains(".."))
 }

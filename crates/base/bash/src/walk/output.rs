@@ -2,12 +2,17 @@
 
 use std::path::Path;
 
-use crate::walk::Walker;
-use crate::{Arguments, Command, UNKNOWN, Word, escapes, listed};
+use super::{Place, Walker};
+use crate::syntax::bash::escapes;
+use crate::{Arguments, Command, UNKNOWN, Word, listed};
+
+/// What `mktemp` prints: a name that is [`UNKNOWN`].
+pub(super) const TEMPORARY_FILE: &str = "/tmp/\u{fffd}";
 
 impl Walker<'_> {
-    /// What the commands from position `first` on would print, given `input`.
-    pub fn output_since(&mut self, first: usize, input: &Word) -> Word {
+    /// What the commands from position `first` on would print.
+    pub(super) fn output_since(&mut self, first: usize, place: Place) -> Word {
+        let input = place.input;
         let commands = &self.script.commands;
         let last = commands[first..].last();
         let mut output = last.and_then(|it| self.output(it, input)).unwrap_or_else(Word::unknown);
@@ -41,7 +46,7 @@ impl Walker<'_> {
             "basename" if operands().len() == 1 => {
                 path(Path::new(&operands().first()?.text).file_name().map(Path::new))
             }
-            "mktemp" => Some(Word::literal(format!("/tmp/{UNKNOWN}"))),
+            "mktemp" => Some(Word::literal(TEMPORARY_FILE)),
             "find" => Some(Word::join(&command.found())),
             "ls" if operands().is_empty() => Some(everything()),
             "ls" if Arguments::parse(&command.arguments, "").has("-d") => {

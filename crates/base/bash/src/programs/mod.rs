@@ -1,0 +1,9 @@
+//! What is known of the programs that run other commands.
+
+mod code;
+mod find;
+mod wrappers;
+
+pub use code::Code;
+pub(crate) use code::ShellCode;
+pub(crate) use wrappers::Wrapped;
