@@ -1,8 +1,9 @@
-//! Lists the commands that a Bash line would run, so that two spellings get one verdict.
+//! Lists the commands that a shell line would run, so that two spellings get one verdict.
 //!
 //! [`read`] runs nothing and looks at no file. It works in two steps, each with a bounded cost:
 //! `syntax` parses the text into a tree, and `walk` follows the tree as the shell would, tracking
-//! variables and the working folder. `programs` knows which commands run other commands.
+//! variables and the working folder. `programs` knows which commands run other commands, and
+//! `windows` gives those of PowerShell and `cmd` in POSIX terms.
 
 mod allow_list;
 mod arguments;
@@ -10,6 +11,7 @@ mod command;
 mod programs;
 mod syntax;
 mod walk;
+mod windows;
 mod word;
 
 use std::path::Path;
@@ -37,6 +39,10 @@ impl<'a> Start<'a> {
     pub fn in_folder(folder: &'a Path) -> Self {
         Self { folder, work_tree: None, variables: &[] }
     }
+
+    fn variable(&self, name: &str) -> Option<&'a Path> {
+        self.variables.iter().find(|(known, _)| *known == name).map(|(_, path)| *path)
+    }
 }
 
 /// Everything that a line could run, in the order it would start.
@@ -62,8 +68,8 @@ pub struct Unreadable {
 /// Why a line could not be read. Later variants hide more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum Flaw {
-    /// It is not Bash, as far as the parser knows.
-    #[error("it does not parse as Bash")]
+    /// It is not valid, as far as the parser knows.
+    #[error("it does not parse")]
     Syntax,
     /// It nests far deeper than people write.
     #[error("it is nested too deeply")]
@@ -78,6 +84,10 @@ pub enum Flaw {
 pub enum Shell {
     /// Bash or zsh, as the Bash tool runs them: `set -e` works only in a shell that the line starts.
     Bash,
+    /// PowerShell. Cmdlets are given as their POSIX equivalents, and paths with forward slashes.
+    PowerShell,
+    /// What `cmd /c` is given, in the same form.
+    Cmd,
 }
 
 impl Shell {
@@ -109,4 +119,9 @@ impl Shell {
 /// The commands that the Bash line would run.
 pub fn read(line: &str, start: Start) -> Result<Script, Unreadable> {
     Shell::Bash.read(line, start)
+}
+
+/// The commands that the PowerShell line would run: `ri -Recurse .\a` is given as `rm -r ./a`.
+pub fn read_powershell(line: &str, start: Start) -> Result<Script, Unreadable> {
+    Shell::PowerShell.read(line, start)
 }

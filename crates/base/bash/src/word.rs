@@ -39,10 +39,17 @@ impl Word {
     }
 
     pub(crate) fn join<'a>(words: impl IntoIterator<Item = &'a Word>) -> Self {
+        Self::join_with(' ', words)
+    }
+
+    pub(crate) fn join_with<'a>(
+        separator: char,
+        words: impl IntoIterator<Item = &'a Word>,
+    ) -> Self {
         let mut joined = Self::default();
         for (position, word) in words.into_iter().enumerate() {
             if position > 0 {
-                joined.text.push(' ');
+                joined.text.push(separator);
             }
             joined.append(word);
         }

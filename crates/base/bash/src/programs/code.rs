@@ -1,8 +1,11 @@
 //! Where shells and other interpreters get the code that they run.
 
-use crate::{Arguments, Command, UNKNOWN, Word, listed};
+use crate::syntax::ELEMENT_SEPARATOR;
+use crate::{Arguments, Command, Shell, UNKNOWN, Word, listed};
 
 const SHELLS: &str = "sh bash zsh dash ksh ash mksh fish csh tcsh";
+/// Other commands whose code is Bash.
+const RUN_BASH: &str = "trap watch su script sudo git source .";
 
 /// The source of an interpreter's code.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +20,8 @@ pub enum Code {
 
 /// Shell code that a command runs.
 pub(crate) struct ShellCode {
+    /// Its language. For `eval`, that is whichever the line is in.
+    pub shell: Option<Shell>,
     pub text: String,
     /// `$1` and those after it.
     pub parameters: Vec<Word>,
@@ -36,7 +41,6 @@ const INTERPRETERS: &[Interpreter] = &[
     Interpreter { names: "deno bun", inline: "-e --eval", valued: "-e -c --eval --config" },
     Interpreter { names: "php", inline: "-r", valued: "-r -d" },
     Interpreter { names: "source .", inline: "", valued: "" },
-    Interpreter { names: "pwsh powershell", inline: "-c", valued: "-c" },
     Interpreter {
         names: "node nodejs",
         inline: "-e -p --eval --print",
@@ -47,7 +51,13 @@ const INTERPRETERS: &[Interpreter] = &[
 impl Command {
     /// Where its code comes from, if it is a shell or another interpreter.
     pub fn code(&self) -> Option<Code> {
-        let (program, arguments) = (self.program(), &self.arguments[..]);
+        match self.windows_shell() {
+            Some(Shell::Cmd) => return Some(self.code_of_cmd()),
+            Some(_) => return Some(self.code_of_powershell()),
+            None => {}
+        }
+        let program = self.program();
+        let arguments = &self.arguments[..];
         let text = |word: Option<&Word>| word.cloned().map(Code::Text);
         match program {
             "eval" => Some(Code::Text(Word::join(arguments))),
@@ -102,22 +112,27 @@ impl Command {
 
     /// The shell code that it runs, if any of that is known.
     pub(crate) fn shell_code(&self, input: &Word) -> Option<ShellCode> {
-        let is_shell = listed(SHELLS, self.program());
-        if !is_shell && !listed("eval trap watch su script sudo git source .", self.program()) {
-            return None;
+        if let Some(code) = self.encoded_code() {
+            return Some(code);
         }
+        let is_shell = listed(SHELLS, self.program());
+        let shell = match self.program() {
+            "eval" => None,
+            program if is_shell || listed(RUN_BASH, program) => Some(Shell::Bash),
+            _ => Some(self.windows_shell()?),
+        };
         let (text, parameters) = match self.code()? {
             Code::Text(word) if is_shell => (word.text, self.shell_arguments().1.get(2..)),
             Code::Text(word) => (word.text, None),
-            Code::Input => (input.text.clone(), None),
+            Code::Input => (input.text.replace(ELEMENT_SEPARATOR, "\n"), None),
             Code::File(_) => return None,
         };
         let parameters = parameters.unwrap_or_default().to_vec();
-        text.contains(|c| c != UNKNOWN).then_some(ShellCode { text, parameters })
+        text.contains(|c| c != UNKNOWN).then_some(ShellCode { shell, text, parameters })
     }
 }
 
-fn script_or_input(operands: &[Word]) -> Code {
+pub(super) fn script_or_input(operands: &[Word]) -> Code {
     match operands.first() {
         Some(file) if !listed("- /dev/stdin /dev/fd/0", &file.text) => Code::File(file.clone()),
         _ => Code::Input,

@@ -2,6 +2,7 @@
 
 mod code;
 mod find;
+mod windows_shells;
 mod wrappers;
 
 pub use code::Code;

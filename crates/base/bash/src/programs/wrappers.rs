@@ -1,10 +1,7 @@
 //! Programs that run the command in their arguments.
 
-use crate::walk::BUDGET;
+use crate::walk::MOST_WORDS;
 use crate::{Arguments, Command, Status, UNKNOWN, Word, listed};
-
-/// More than the budget of a line pays for, so a text that is cut short is refused as too long.
-const MOST_FIELDS: usize = BUDGET / size_of::<Word>() + 1;
 
 struct Wrapper {
     names: &'static str,
@@ -208,5 +205,5 @@ impl Command {
 
 /// The blank-separated parts of `text`.
 fn fields(text: &Word) -> impl Iterator<Item = Word> {
-    text.text.split_whitespace().take(MOST_FIELDS).map(|part| text.with_text(part))
+    text.text.split_whitespace().take(MOST_WORDS).map(|part| text.with_text(part))
 }

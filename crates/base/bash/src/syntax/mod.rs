@@ -4,12 +4,21 @@
 //! since the shell runs the lines before the error and may accept what the parser does not.
 
 pub(crate) mod bash;
+pub(crate) mod cmd;
 mod cursor;
+pub(crate) mod powershell;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub(crate) use cursor::{Cursor, Findings};
+
+/// Stands between the elements of a PowerShell array, which may hold blanks and line breaks.
+pub(crate) const ELEMENT_SEPARATOR: char = '\u{1f}';
+
+/// The name for PowerShell's `$HOME`. Unlike `$env:HOME` it keeps its value, so the line
+/// `$home = 'build'; rm -r $home` deletes the home folder.
+pub(crate) const READ_ONLY_HOME: &str = "~";
 
 /// Statements that run one after the other.
 pub(crate) type List = Vec<Statement>;
@@ -39,7 +48,15 @@ pub(crate) enum Runs {
 pub(crate) enum Stage {
     Simple(Vec<Item>),
     Compound(Compound, Vec<Redirection>),
-    Function { name: Vec<Piece>, body: Rc<Stage> },
+    Function {
+        name: Vec<Piece>,
+        body: Rc<Stage>,
+    },
+    /// PowerShell's `$name = value`.
+    Assignment {
+        name: String,
+        value: Vec<Piece>,
+    },
 }
 
 /// A part of a simple command.
@@ -119,11 +136,34 @@ pub(crate) enum Modifier {
     Letters(String),
 }
 
+impl Statement {
+    fn of(stage: Stage) -> Self {
+        let pipeline = Pipeline { runs: Runs::First, is_negated: false, stages: vec![stage] };
+        Self { pipelines: vec![pipeline], is_background: false }
+    }
+}
+
+impl Piece {
+    /// A variable whose value is not split into words.
+    fn variable(name: &str) -> Self {
+        Piece::Variable { name: name.to_owned(), modifier: Modifier::None, is_quoted: true }
+    }
+}
+
 impl Stage {
     /// The simple command `program arguments…`.
     fn call(program: &str, arguments: impl IntoIterator<Item = Vec<Piece>>) -> Self {
+        Self::redirected_call(program, arguments, Vec::new())
+    }
+
+    fn redirected_call(
+        program: &str,
+        arguments: impl IntoIterator<Item = Vec<Piece>>,
+        redirections: Vec<Redirection>,
+    ) -> Self {
         let name = vec![Piece::Quoted(program.to_owned())];
-        Stage::Simple([name].into_iter().chain(arguments).map(Item::Word).collect())
+        let words = [name].into_iter().chain(arguments).map(Item::Word);
+        Stage::Simple(words.chain(redirections.into_iter().map(Item::Redirection)).collect())
     }
 }
 

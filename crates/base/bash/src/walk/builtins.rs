@@ -17,10 +17,10 @@ impl Walker<'_> {
         match name {
             "@" | "*" => (!parameters.is_empty()).then(|| Word::join(parameters.iter())),
             "PWD" => Some(Word::from_path(self.folder())),
-            _ => self.scope.variables.get(name).map(|value| Word::clone(value)).or_else(|| {
-                let (_, path) = self.start.variables.iter().find(|(known, _)| *known == name)?;
-                Some(Word::from_path(Some(path)))
-            }),
+            _ => match self.scope.variables.get(name) {
+                Some(value) => Some(Word::clone(value)),
+                None => self.start.variable(name).map(|path| Word::from_path(Some(path))),
+            },
         }
     }
 

@@ -90,6 +90,10 @@ impl Walker<'_> {
             Stage::Compound(compound, redirections) => {
                 self.redirected(compound, redirections, place);
             }
+            Stage::Assignment { name, value } => {
+                let value = self.expand_whole(value, place);
+                self.assign_as_command(name, value, place);
+            }
             Stage::Function { name, body } => self.define_function(name, body, place),
         }
     }
@@ -131,10 +135,14 @@ impl Walker<'_> {
             values.push(Word::unknown());
         }
         for value in values {
-            let assignments = vec![(variable.to_owned(), value)];
-            self.invoke(Command { assignments, ..self.blank_command(place) }, place);
+            self.assign_as_command(variable, value, place);
             self.list(body, place);
         }
+    }
+
+    fn assign_as_command(&mut self, variable: &str, value: Word, place: Place) {
+        let assignments = vec![(variable.to_owned(), value)];
+        self.invoke(Command { assignments, ..self.blank_command(place) }, place);
     }
 
     fn branch(&mut self, branch: &Branch, place: Place) {

@@ -2,7 +2,7 @@
 
 use super::{Place, Walker, braces};
 use crate::syntax::{Modifier, Piece};
-use crate::{Status, UNKNOWN, Word};
+use crate::{Shell, Status, UNKNOWN, Word, windows};
 
 const PATTERN_CHARACTERS: [char; 3] = ['*', '?', '['];
 
@@ -34,6 +34,9 @@ impl Fields {
 impl Walker<'_> {
     /// The arguments that `pieces` become.
     pub(super) fn expand(&mut self, pieces: &[Piece], place: Place) -> Vec<Word> {
+        if place.shell != Shell::Bash {
+            return windows::elements(&self.expand_array(pieces, place));
+        }
         let mut fields = Fields::default();
         let mut pending = vec![pieces.iter().collect::<Vec<_>>()];
         while let Some(word) = pending.pop() {
@@ -147,7 +150,10 @@ impl Walker<'_> {
     }
 
     fn modified(&mut self, name: &str, modifier: &Modifier, place: Place) -> Word {
-        let value = self.variable(name);
+        let value = match self.variable(name) {
+            None if place.shell != Shell::Bash => self.windows_variable(name, place),
+            value => value,
+        };
         match modifier {
             Modifier::None => value.unwrap_or_else(|| Word {
                 starts_unset: crate::word::is_name(name),

@@ -71,7 +71,11 @@ impl Walker<'_> {
     fn invoke_shell(&mut self, shell: Command, code: ShellCode, place: Place) {
         // A script that is read from standard input has used it up.
         let input = matches!(shell.code(), Some(Code::Input)).then(Word::unknown);
-        let mut place = Place { input: input.as_ref().unwrap_or(place.input), ..place };
+        let mut place = Place {
+            shell: code.shell.unwrap_or(place.shell),
+            input: input.as_ref().unwrap_or(place.input),
+            ..place
+        };
         let mut outer_scope = None;
         if shell.program() != "eval" {
             self.note_possible_failure();

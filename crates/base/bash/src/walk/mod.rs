@@ -9,6 +9,7 @@ mod folders;
 mod invoke;
 mod output;
 mod simple_command;
+mod windows_command;
 mod zsh_modifiers;
 
 use std::collections::BTreeMap;
@@ -19,7 +20,9 @@ use crate::syntax::{self, List, Stage};
 use crate::{Command, Flaw, Script, Shell, Start, Status, Word};
 
 /// Bytes that one line may cost: its text, what that expands to, and the commands listed.
-pub(crate) const BUDGET: usize = 2 << 20;
+const BUDGET: usize = 2 << 20;
+/// More than the budget pays for, so a list that is cut short here is refused as too long.
+pub(crate) const MOST_WORDS: usize = BUDGET / size_of::<Word>() + 1;
 const BYTES_PER_TOKEN: usize = 64;
 const MAX_DEPTH: usize = 48;
 
@@ -135,6 +138,8 @@ impl<'a> Walker<'a> {
         }
         let (list, findings) = match place.shell {
             Shell::Bash => syntax::bash::parse(text),
+            Shell::PowerShell => syntax::powershell::parse(text),
+            Shell::Cmd => syntax::cmd::parse(text),
         };
         self.flaw = self.flaw.max(findings.flaw);
         self.script.is_dynamic |= findings.has_zsh_syntax;

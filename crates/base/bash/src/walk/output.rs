@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::windows_command::windows_output;
 use super::{Place, Walker};
 use crate::syntax::bash::escapes;
-use crate::{Arguments, Command, UNKNOWN, Word, listed};
+use crate::{Arguments, Command, Shell, UNKNOWN, Word, listed};
 
 /// What `mktemp` prints: a name that is [`UNKNOWN`].
 pub(super) const TEMPORARY_FILE: &str = "/tmp/\u{fffd}";
@@ -15,7 +16,11 @@ impl Walker<'_> {
         let input = place.input;
         let commands = &self.script.commands;
         let last = commands[first..].last();
-        let mut output = last.and_then(|it| self.output(it, input)).unwrap_or_else(Word::unknown);
+        let output = last.and_then(|command| match place.shell {
+            Shell::Bash => self.output(command, input),
+            _ => windows_output(command, input).or_else(|| self.output(command, input)),
+        });
+        let mut output = output.unwrap_or_else(Word::unknown);
         output.is_computed = true;
         output.add_producers(&(first..commands.len()));
         output.add_producers(&input.producers);

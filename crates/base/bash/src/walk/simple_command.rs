@@ -4,7 +4,7 @@ use super::builtins::DECLARERS;
 use super::{Place, Walker};
 use crate::syntax::{Item, Piece, Redirection};
 use crate::word::is_name;
-use crate::{Redirect, UNKNOWN, Word, listed};
+use crate::{Redirect, Shell, UNKNOWN, Word, listed};
 
 /// The left side of an assignment.
 struct Assigned<'a> {
@@ -26,6 +26,9 @@ impl Walker<'_> {
     pub(super) fn simple_command(&mut self, items: &[Item], place: Place) {
         if items.is_empty() || !self.spend(place.input.text.len() / 16) {
             return;
+        }
+        if place.shell != Shell::Bash {
+            return self.windows_command(items, place);
         }
         let mut command = self.blank_command(place);
         let mut words: Vec<Word> = Vec::new();

@@ -4,14 +4,14 @@ use std::iter;
 
 use super::Parser;
 use crate::Flaw;
-use crate::syntax::{Branch, Compound, Item, List, Piece, Redirection, Stage};
+use crate::syntax::{Branch, Compound, List, Piece, Redirection, Stage};
 
 impl Parser<'_> {
     /// The compound command that comes next, with its redirections.
     pub(super) fn compound_stage(&mut self) -> Option<Stage> {
         let opener = self.symbol()?;
         if let Some(expression) = self.arithmetic() {
-            return Some(self.with_redirections(Stage::call("let", [vec![expression]])));
+            return Some(Stage::redirected_call("let", [vec![expression]], self.redirections()));
         }
         let read: fn(&mut Self) -> Compound = match opener {
             "(" => |parser| Compound::Subshell(parser.body(")")),
@@ -30,13 +30,6 @@ impl Parser<'_> {
 
     fn redirections(&mut self) -> Vec<Redirection> {
         iter::from_fn(|| self.redirection()).collect()
-    }
-
-    fn with_redirections(&mut self, mut stage: Stage) -> Stage {
-        if let Stage::Simple(items) = &mut stage {
-            items.extend(self.redirections().into_iter().map(Item::Redirection));
-        }
-        stage
     }
 
     fn required_list(&mut self) -> List {
@@ -134,6 +127,6 @@ impl Parser<'_> {
             }
         }
         words.push(vec![Piece::Quoted("]]".to_owned())]);
-        self.with_redirections(Stage::call("[[", words))
+        Stage::redirected_call("[[", words, self.redirections())
     }
 }

@@ -1,0 +1,137 @@
+//! Lists, pipelines and commands.
+
+use super::{Parser, ends_word};
+use crate::syntax::{Compound, Item, List, Piece, Pipeline, Runs, Stage, Statement};
+use crate::{Flaw, listed};
+
+impl Parser<'_> {
+    /// The statements up to the end of the text, passing over stray closers.
+    pub(super) fn script(&mut self) -> List {
+        let mut list = self.list();
+        while self.eat(")") || self.eat("}") {
+            self.cursor.note(Flaw::Syntax);
+            list.extend(self.list());
+        }
+        list
+    }
+
+    /// The statements after an opening bracket.
+    pub(super) fn list_until(&mut self, closer: &str) -> List {
+        let list = self.nested(Self::list);
+        self.expect(closer);
+        list
+    }
+
+    fn list(&mut self) -> List {
+        let mut list = Vec::new();
+        while self.find_statement() {
+            list.push(self.statement());
+        }
+        list
+    }
+
+    /// Moves to the next statement, unless the list ends first.
+    pub(super) fn find_statement(&mut self) -> bool {
+        self.skip_line_breaks();
+        while self.eat(";") {
+            self.skip_line_breaks();
+        }
+        !self.cursor.rest.is_empty() && !self.cursor.rest.starts_with([')', '}'])
+    }
+
+    pub(super) fn statement(&mut self) -> Statement {
+        self.cursor.count_token();
+        if let Some(stage) = self.keyword_statement() {
+            return Statement::of(stage);
+        }
+        let mut pipelines = vec![self.pipeline(Runs::First)];
+        loop {
+            let runs = if self.eat("&&") {
+                Runs::AfterSuccess
+            } else if self.eat("||") {
+                Runs::AfterFailure
+            } else {
+                return Statement { pipelines, is_background: self.eat("&") };
+            };
+            self.skip_line_breaks();
+            pipelines.push(self.pipeline(runs));
+        }
+    }
+
+    fn pipeline(&mut self, runs: Runs) -> Pipeline {
+        let mut stages = vec![self.stage()];
+        while self.eat_pipe() {
+            self.skip_line_breaks();
+            stages.push(self.stage());
+        }
+        Pipeline { runs, is_negated: false, stages }
+    }
+
+    /// A `|` may also start the next line.
+    fn eat_pipe(&mut self) -> bool {
+        self.skip_blanks_and_comments();
+        let next = self.cursor.rest.trim_start();
+        if !next.starts_with('|') || next.starts_with("||") {
+            return false;
+        }
+        self.cursor.rest = next;
+        self.eat("|")
+    }
+
+    fn stage(&mut self) -> Stage {
+        if self.eat_call_operator() {
+            if self.eat("{") {
+                let group = Compound::Group(self.list_until("}"));
+                return Stage::Compound(group, Vec::new());
+            }
+        } else if self.is_at_expression() {
+            return self.expression();
+        }
+        if self.is_at_end_of_command() {
+            self.cursor.note(Flaw::Syntax);
+            return Stage::Simple(Vec::new());
+        }
+        let name = self.argument();
+        if self.cursor.is_stopped {
+            return Stage::Simple(Vec::new());
+        }
+        if is_for_each(&name) && self.eat_block_of_for_each() {
+            let values = vec![vec![Piece::variable("INPUT")]];
+            let body = self.list_until("}");
+            return Stage::Compound(
+                Compound::For { variable: "_".to_owned(), values, body },
+                Vec::new(),
+            );
+        }
+        let mut items = vec![Item::Word(name)];
+        self.read_arguments(&mut items);
+        Stage::Simple(items)
+    }
+
+    /// Moves past the `&` or `.` of `& 'program'`.
+    fn eat_call_operator(&mut self) -> bool {
+        self.skip_blanks_and_comments();
+        let rest = self.cursor.rest;
+        let after_dot = rest.strip_prefix('.');
+        if after_dot.is_some_and(|after| after.starts_with([' ', '\t', '$', '"', '\'', '(', '{'])) {
+            return self.eat(".");
+        }
+        !rest.starts_with("&&") && self.eat("&")
+    }
+
+    fn eat_block_of_for_each(&mut self) -> bool {
+        self.skip_blanks_and_comments();
+        let rest = self.cursor.rest;
+        let (parameter, after) = rest.split_at(rest.find(ends_word).unwrap_or(0));
+        let names_block =
+            ["-process", "-parallel"].iter().any(|it| it.eq_ignore_ascii_case(parameter));
+        if names_block && after.trim_start_matches(' ').starts_with('{') {
+            self.cursor.rest = after;
+        }
+        self.eat("{")
+    }
+}
+
+fn is_for_each(name: &[Piece]) -> bool {
+    matches!(name, [Piece::Quoted(name)] if listed("% foreach foreach-object", &name.to_lowercase()))
+}
