@@ -2,21 +2,38 @@
 
 use crate::events::Event;
 
-/// Show the user a message.
-pub trait TellUser: Event {}
-/// Add text to Claude's next request.
-pub trait AddContext: Event {}
-/// Refuse what is about to happen.
-pub trait Block: Event {}
-/// Send an agent that would stop back to work.
-pub trait KeepWorking: Event {}
-/// Allow, deny or ask.
-pub trait Decide: Event {}
-/// End the turn.
-pub trait Halt: Event {}
-/// Wake Claude from an `asyncRewake` hook.
-pub trait Wake: Event {}
-/// Name files that fire FileChanged.
-pub trait Watch: Event {}
-/// Answer an MCP server for the user.
-pub trait Elicit: Event {}
+macro_rules! abilities {
+    ($($(#[$doc:meta])* $ability:ident,)*) => {
+        /// The traits of this module as values, for [`abilities`](crate::events::abilities).
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Ability {
+            $($(#[$doc])* $ability,)*
+        }
+
+        $($(#[$doc])* pub trait $ability: Event {})*
+    };
+}
+
+abilities! {
+    /// Show the user a message.
+    TellUser,
+    /// Add text to Claude's next request.
+    AddContext,
+    /// Add such text whatever else the reply decides.
+    AddContextToDecision,
+    /// Refuse what is about to happen.
+    Block,
+    /// Send an agent that would stop back to work.
+    KeepWorking,
+    /// Allow, deny or ask.
+    Decide,
+    /// End the turn.
+    Halt,
+    /// Wake Claude from an `asyncRewake` hook.
+    Wake,
+    /// Name files that fire FileChanged.
+    Watch,
+    /// Answer an MCP server for the user.
+    Elicit,
+}

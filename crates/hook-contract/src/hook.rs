@@ -1,16 +1,20 @@
 //! The runner: from stdin to an exit code.
 
+use std::cell::RefCell;
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow, ensure};
-
 use crate::events::Event;
-use crate::reply::Later;
-use crate::{Answer, Input, Reply, Session, read_stdin};
+use crate::reply::join_lines;
+use crate::{Answer, FinalReply, Input, Result, Session, read_stdin};
 
-type Handler<'a> = Box<dyn Fn(Session, &str) -> Result<(Answer, Option<Later>)> + 'a>;
+/// The most characters of a failure's cause that the client is shown.
+const MAX_CAUSE: usize = 500;
+
+/// Writes a line to stdout ahead of the answer.
+type PrintLine<'a> = &'a dyn Fn(&str);
+type Handler<'a> = Box<dyn Fn(Session, &str, PrintLine) -> Result<Answer> + 'a>;
 
 /// A hook: a name, and a handler for each event that it answers.
 #[must_use]
@@ -26,17 +30,16 @@ impl<'a> Hook<'a> {
         Self { name, handlers: Vec::new(), report: Box::new(str::to_owned) }
     }
 
-    /// Answers the event `E` with `handler`. The first handler also gets payloads that name no
-    /// event.
-    pub fn on<E: Event>(mut self, handler: impl Fn(&Input<E>) -> Result<Reply<E>> + 'a) -> Self {
-        let erased = move |session, payload: &str| {
-            let event =
-                serde_json::from_str(payload).with_context(|| format!("bad {} event", E::NAME))?;
-            let mut reply = handler(&Input { session, event })?;
-            let later = reply.later.take();
-            Ok((reply.into(), later))
-        };
-        self.handlers.push((E::NAME, Box::new(erased)));
+    /// Answers the event `E` with `handler`, which gives a [`Reply`](crate::Reply) or a
+    /// [`FinalReply`]. The first handler also gets payloads that name no event.
+    pub fn on<E: Event, R: Into<FinalReply<E>>>(
+        mut self,
+        handler: impl Fn(&Input<E>) -> Result<R> + 'a,
+    ) -> Self {
+        let erased: Handler = Box::new(move |session, payload, print_line| {
+            handler(&Input::in_session(session, payload)?)?.into().finish(print_line)
+        });
+        self.handlers.push((E::NAME, erased));
         self
     }
 
@@ -46,60 +49,53 @@ impl<'a> Hook<'a> {
         self
     }
 
-    /// What the hook would answer at once to `payload`. For tests.
+    /// What [`run`](Self::run) would leave behind for `payload`, without the last line breaks.
     pub fn answer(&self, payload: &str) -> Answer {
-        self.contain(|| self.dispatch(payload)).map_or_else(|failure| failure, |(answer, _)| answer)
+        let printed = RefCell::new(String::new());
+        let print_line = |line: &str| *printed.borrow_mut() = line.into();
+        let answer = self.catch_failure(|| self.dispatch(payload, &print_line));
+        let stdout = join_lines(&printed.into_inner(), answer.stdout);
+        Answer { stdout: stdout.trim_end_matches('\n').into(), ..answer }
     }
 
     /// Reads the event from stdin and writes the reply.
     pub fn run(self) -> ExitCode {
         panic::set_hook(Box::new(|_| {}));
-        let last = self.contain(|| {
-            let (answer, later) = self.dispatch(&read_stdin()?)?;
-            let Some(work) = later else { return Ok(answer) };
-            print(&answer);
-            work()
-        });
-        let last = last.unwrap_or_else(|failure| failure);
-        print(&last);
-        last.exit_code.into()
+        let print_line = |line: &str| write_line(io::stdout(), line);
+        let answer = self.catch_failure(|| self.dispatch(&read_stdin()?, &print_line));
+        print_line(&answer.stdout);
+        write_line(io::stderr(), &answer.stderr);
+        answer.exit_code.into()
     }
 
-    fn dispatch(&self, payload: &str) -> Result<(Answer, Option<Later>)> {
-        ensure!(payload.trim_start().starts_with('{'), "the input is not a JSON object");
-        let session: Session =
-            serde_json::from_str(payload).context("the input is not a valid event")?;
-        let named = session.hook_event_name.as_deref();
-        match self.handlers.iter().find(|(event, _)| named.is_none_or(|named| named == *event)) {
-            Some((_, handler)) => handler(session, payload),
-            None => Ok((Answer::default(), None)),
+    fn dispatch(&self, payload: &str, print_line: PrintLine) -> Result<Answer> {
+        let session: Session = payload.parse()?;
+        match self.handlers.iter().find(|(event, _)| session.may_be(event)) {
+            Some((_, handler)) => handler(session, payload, print_line),
+            None => Ok(Answer::default()),
         }
     }
 
     /// Turns an error or a panic into the answer of a failed hook.
-    fn contain<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T, Answer> {
-        let result = panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-            let text = panic
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(panic.downcast_ref().copied());
-            Err(anyhow!("internal error: {}", text.unwrap_or("unknown")))
-        });
-        result.map_err(|error| {
-            let cause = (self.report)(&format!("{error:#}"));
-            let line: String =
-                cause.chars().map(|c| if c.is_control() { ' ' } else { c }).take(500).collect();
-            Answer { exit_code: 1, stdout: String::new(), stderr: format!("{}: {line}", self.name) }
-        })
+    fn catch_failure(&self, work: impl FnOnce() -> Result<Answer>) -> Answer {
+        let cause = match panic::catch_unwind(AssertUnwindSafe(work)) {
+            Ok(Ok(answer)) => return answer,
+            Ok(Err(error)) => error.to_string(),
+            Err(panic) => {
+                let formatted = panic.downcast_ref::<String>().map(String::as_str);
+                let text = formatted.or(panic.downcast_ref().copied());
+                format!("internal error: {}", text.unwrap_or("unknown"))
+            }
+        };
+        let shown: String = (self.report)(&cause).chars().take(MAX_CAUSE).collect();
+        let stderr = format!("{}: {}", self.name, shown.replace(char::is_control, " "));
+        Answer { exit_code: 1, stdout: String::new(), stderr }
     }
 }
 
 /// A closed pipe means that the client has stopped listening, so there is nobody to tell.
-fn print(answer: &Answer) {
-    if !answer.stdout.is_empty() {
-        let _ = writeln!(io::stdout(), "{}", answer.stdout);
-    }
-    if !answer.stderr.is_empty() {
-        let _ = writeln!(io::stderr(), "{}", answer.stderr);
+fn write_line(mut stream: impl Write, line: &str) {
+    if !line.is_empty() {
+        let _ = writeln!(stream, "{line}");
     }
 }

@@ -2,10 +2,13 @@
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
+
+use crate::payload::Field;
 
 /// A value whose shape depends on a tool. It stays text until someone asks for a type, so a huge
-/// or deeply nested one costs no more than its bytes.
+/// or deeply nested one costs no more than its bytes. Two are equal if their texts are.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Json(Option<Box<RawValue>>);
@@ -19,6 +22,24 @@ impl Json {
     /// The value as the client wrote it.
     pub fn text(&self) -> &str {
         self.0.as_deref().map_or("{}", RawValue::get)
+    }
+}
+
+impl From<Value> for Json {
+    fn from(value: Value) -> Self {
+        Self(to_raw_value(&value).ok())
+    }
+}
+
+impl PartialEq for Json {
+    fn eq(&self, other: &Self) -> bool {
+        self.text() == other.text()
+    }
+}
+
+impl Field for Json {
+    fn is_absent(&self) -> bool {
+        self.0.is_none()
     }
 }
 
@@ -42,7 +63,10 @@ pub fn mend_surrogates(json: &mut [u8]) {
         }
         let is_escaped =
             json[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
-        match unit_at(json, at).filter(|_| !is_escaped) {
+        if is_escaped {
+            continue;
+        }
+        match unit_at(json, at) {
             Some(0xD800..=0xDBFF) if matches!(unit_at(json, at + 6), Some(0xDC00..=0xDFFF)) => {
                 next = at + 12;
             }

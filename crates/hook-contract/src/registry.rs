@@ -1,13 +1,17 @@
 //! `hooks.json`, and the `hooks` key of a settings file.
+//!
+//! Keys that these types do not know are skipped, so edit a user's file as JSON, not through them.
 
 use std::collections::BTreeMap;
 
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::payload::choice;
+
 /// Which hooks run on which event. All of one event's hooks start at the same time.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Registry {
     /// By event name. The client passes over a name that it does not know.
     pub hooks: BTreeMap<String, Vec<Group>>,
@@ -15,17 +19,19 @@ pub struct Registry {
 
 /// Hooks that share a matcher.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Group {
     /// Names joined by `|`, or a regular expression. Absent, empty and `*` match everything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub matcher: Option<String>,
-    /// The hooks.
+    /// What runs when the matcher matches.
     pub hooks: Vec<Registration>,
 }
 
 /// One hook.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct Registration {
     /// What runs.
     #[serde(flatten)]
@@ -44,29 +50,37 @@ pub struct Registration {
     /// ignored for `async`, `prompt` and `agent` hooks, and on Stop and SubagentStop.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_failure: Option<OnFailure>,
+    /// The client removes the hook after its first run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub once: bool,
 }
 
-/// What a hook's failure does to the action that its event guards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum OnFailure {
-    /// The failure is shown, and the action goes ahead. This is the client's default.
-    Continue,
-    /// The action is refused, as by exit code 2.
-    Block,
+choice! {
+    /// What a hook's failure does to the action that its event guards.
+    OnFailure as "snake_case" {
+        /// The failure is shown, and the action goes ahead. This is the client's default.
+        Continue,
+        /// The action is refused, as by exit code 2.
+        Block,
+    }
 }
 
 /// How a hook is run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[non_exhaustive]
 pub enum Executor {
     /// A program, which gets the event on stdin.
+    #[non_exhaustive]
     Command {
         /// With `args`, the program itself; without, a line for the shell.
         command: String,
         /// Even when empty, these make the client start the program without a shell.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         args: Option<Vec<String>>,
+        /// Without `args`, the shell: `bash` or `powershell`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        shell: Option<String>,
         /// The client does not wait, and the reply can decide nothing.
         #[serde(rename = "async", default, skip_serializing_if = "std::ops::Not::not")]
         is_async: bool,
@@ -75,6 +89,7 @@ pub enum Executor {
         async_rewake: bool,
     },
     /// One call to a model, which answers `{"ok": …, "reason": …}`.
+    #[non_exhaustive]
     Prompt {
         /// The question. `$ARGUMENTS` stands for the event.
         prompt: String,
@@ -83,6 +98,7 @@ pub enum Executor {
         model: Option<String>,
     },
     /// A subagent that may use tools before it gives the same answer.
+    #[non_exhaustive]
     Agent {
         /// What to verify. `$ARGUMENTS` stands for the event.
         prompt: String,
@@ -90,9 +106,12 @@ pub enum Executor {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         model: Option<String>,
     },
-    /// A POST of the event, whose response is the reply.
+    /// A POST of the event, whose response is the reply. It never fires on SessionStart or Setup.
+    /// If the server is down or answers badly the action goes ahead, unless
+    /// [`on_failure`](Registration::on_failure) says otherwise.
+    #[non_exhaustive]
     Http {
-        /// Where to.
+        /// Taken as it is, with no variables. The setting `allowedHttpHookUrls` can forbid it.
         url: String,
         /// Values may name the variables in `allowed_env_vars`.
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -101,79 +120,62 @@ pub enum Executor {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         allowed_env_vars: Vec<String>,
     },
+    /// A call of a tool of an MCP server, whose result is the reply.
+    #[non_exhaustive]
+    McpTool {
+        /// The name of a server that is already configured.
+        server: String,
+        /// The tool's name on that server.
+        tool: String,
+        /// Its arguments. A string may name a field of the event, as `${tool_input.file_path}`.
+        #[serde(default, skip_serializing_if = "Map::is_empty")]
+        input: Map<String, Value>,
+    },
     /// Newer than this crate.
     #[serde(other)]
     Unknown,
 }
 
-/// The field that a matcher is held against, and the events that have it. Others ignore matchers.
-const SUBJECTS: [(&str, &[&str]); 10] = [
-    (
-        "tool_name",
-        &[
-            "PreToolUse",
-            "PostToolUse",
-            "PostToolUseFailure",
-            "PermissionRequest",
-            "PermissionDenied",
-        ],
-    ),
-    ("source", &["SessionStart", "ConfigChange", "DirectoryAdded"]),
-    ("trigger", &["Setup", "PreCompact", "PostCompact"]),
-    ("command_name", &["UserPromptExpansion"]),
-    ("agent_type", &["SubagentStart", "SubagentStop"]),
-    ("reason", &["SessionEnd"]),
-    ("error", &["StopFailure"]),
-    ("notification_type", &["Notification"]),
-    ("mcp_server_name", &["Elicitation", "ElicitationResult"]),
-    ("load_reason", &["InstructionsLoaded"]),
-];
-
 impl Registry {
-    /// The hooks that the client would run for `payload`.
-    pub fn matching(&self, payload: &Map<String, Value>) -> Vec<&Registration> {
-        let text = |field: &str| payload.get(field).and_then(Value::as_str).unwrap_or_default();
-        let event = text("hook_event_name");
-        let subject = SUBJECTS
-            .iter()
-            .find(|(_, events)| events.contains(&event))
-            .map(|(field, _)| text(field));
-        let groups = self.hooks.get(event).into_iter().flatten();
-        let hooks = groups
-            .filter(|group| subject.is_none_or(|subject| group.matches(subject)))
-            .flat_map(|group| &group.hooks);
-        let command = payload.get("tool_input").and_then(|input| input["command"].as_str());
-        hooks
-            .filter(|hook| {
-                hook.condition
-                    .as_ref()
-                    .is_none_or(|rule| rule_matches(rule, text("tool_name"), command))
-            })
-            .collect()
+    /// Registers `hook` for the event called `event`, in a [`Group`] of its own.
+    pub fn add(&mut self, event: &str, matcher: Option<&str>, hook: Registration) {
+        let group = Group { matcher: matcher.map(String::from), hooks: vec![hook] };
+        self.hooks.entry(event.into()).or_default().push(group);
     }
 }
 
-impl Group {
-    fn matches(&self, subject: &str) -> bool {
-        match self.matcher.as_deref() {
-            None | Some("" | "*") => true,
-            Some(names)
-                if names.chars().all(|c| c.is_ascii_alphanumeric() || "_-|".contains(c)) =>
-            {
-                names.split('|').any(|name| name == subject)
-            }
-            Some(pattern) => Regex::new(pattern).is_ok_and(|regex| regex.is_match(subject)),
+impl Registration {
+    /// A hook with the client's defaults.
+    pub fn new(executor: Executor) -> Self {
+        Self {
+            executor,
+            condition: None,
+            timeout: None,
+            status_message: None,
+            on_failure: None,
+            once: false,
         }
     }
 }
 
-/// Close to the client for Bash; a rule on another tool's input is taken to match.
-fn rule_matches(rule: &str, tool: &str, command: Option<&str>) -> bool {
-    let (name, pattern) =
-        rule.strip_suffix(')').and_then(|rule| rule.split_once('(')).unwrap_or((rule, "*"));
-    let Some(command) = command.filter(|_| name == tool) else { return name == tool };
-    let pattern = regex::escape(&pattern.replace(":*", "*")).replace(r"\*", ".*");
-    Regex::new(&format!("^{pattern}$")).is_ok_and(|regex| {
-        command.split([';', '&', '|', '\n']).any(|part| regex.is_match(part.trim()))
-    })
+impl Executor {
+    /// Starts `program` without a shell, and waits for it.
+    pub fn command(program: impl Into<String>, args: Vec<String>) -> Self {
+        Self::Command {
+            command: program.into(),
+            args: Some(args),
+            shell: None,
+            is_async: false,
+            async_rewake: false,
+        }
+    }
+
+    /// Posts the event to `url`. The values of `headers` may name the `allowed_env_vars`.
+    pub fn http(
+        url: impl Into<String>,
+        headers: BTreeMap<String, String>,
+        allowed_env_vars: Vec<String>,
+    ) -> Self {
+        Self::Http { url: url.into(), headers, allowed_env_vars }
+    }
 }

@@ -2,15 +2,13 @@
 
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use crate::can;
+use crate::can::{self, Ability};
 use crate::events::{
     self, Event, MessageDisplay, PermissionDenied, PermissionRequest, PostToolUse, PreCompact,
-    PreToolUse, WorktreeCreate,
+    PreToolUse, TaskCompleted, TaskCreated, TeammateIdle, WorktreeCreate,
 };
 
 /// What the process leaves behind: all that the client sees of a hook.
@@ -25,84 +23,84 @@ pub struct Answer {
 }
 
 /// A reply to the event `E`. Each constructor is one decision, so two cannot contradict each other.
+/// Each method adds to what is there, and replaces nothing.
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Reply<E> {
-    decision: Decision,
-    messages: Vec<String>,
-    notification: Option<String>,
-    pub(crate) later: Option<Later>,
+    /// The JSON object for stdout.
+    fields: Map<String, Value>,
+    /// What is said without JSON. Events that are answered so have no methods that add fields.
+    plain: Answer,
     event: PhantomData<E>,
-}
-
-/// Work for after the client has stopped waiting.
-pub(crate) type Later = Box<dyn FnOnce() -> Result<Answer>>;
-
-enum Decision {
-    Json(Map<String, Value>),
-    Text(String),
-    ExitTwo(String),
 }
 
 impl<E: Event> Reply<E> {
     /// Prints nothing.
     pub fn silent() -> Self {
-        Self::new(Decision::Json(Map::new()))
+        Self::plain(Answer::default())
     }
 
-    /// Reports a fault that the hook worked around. Where the event shows no messages and the
-    /// reply is otherwise silent, the hook fails with it.
+    /// Reports a fault that the hook worked around, on any event. Where the client shows messages,
+    /// this is [`tell_user`](Self::tell_user). Elsewhere it goes to stderr, and a reply that is
+    /// otherwise silent becomes a failure, so that the client reports it.
     pub fn warn(mut self, message: impl Into<String>) -> Self {
-        self.messages.push(message.into());
-        self
-    }
-
-    fn new(decision: Decision) -> Self {
-        Self { decision, messages: Vec::new(), notification: None, later: None, event: PhantomData }
-    }
-
-    fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
-        if let Decision::Json(fields) = &mut self.decision {
-            fields.insert(key.into(), value.into());
+        if events::abilities(E::NAME).contains(&Ability::TellUser) {
+            append_line(self.field("systemMessage"), message.into());
+            return self;
         }
+        if self.fields.is_empty() && self.plain == Answer::default() {
+            self.plain.exit_code = 1;
+        }
+        self.plain.stderr = join_lines(&self.plain.stderr, message.into());
         self
     }
 
-    fn with_specific(mut self, key: &str, value: impl Into<Value>) -> Self {
-        if let Decision::Json(fields) = &mut self.decision {
-            let specific = fields
-                .entry("hookSpecificOutput")
-                .or_insert_with(|| json!({"hookEventName": E::NAME}));
-            specific[key] = value.into();
-        }
+    pub(crate) fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        *self.field(key) = value.into();
         self
     }
+
+    pub(crate) fn with_specific(mut self, key: &str, value: impl Into<Value>) -> Self {
+        *self.specific(key) = value.into();
+        self
+    }
+
+    fn plain(plain: Answer) -> Self {
+        Self { fields: Map::new(), plain, event: PhantomData }
+    }
+
+    fn field(&mut self, key: &str) -> &mut Value {
+        self.fields.entry(key).or_insert(Value::Null)
+    }
+
+    /// A field of `hookSpecificOutput`.
+    fn specific(&mut self, key: &str) -> &mut Value {
+        let specific = self.field("hookSpecificOutput");
+        specific["hookEventName"] = E::NAME.into();
+        &mut specific[key]
+    }
+}
+
+pub(crate) fn join_lines(earlier: &str, line: String) -> String {
+    if earlier.is_empty() { line } else { format!("{earlier}\n{line}") }
+}
+
+fn append_line(field: &mut Value, line: String) {
+    *field = join_lines(field.as_str().unwrap_or_default(), line).into();
 }
 
 impl<E: Event> From<Reply<E>> for Answer {
     fn from(reply: Reply<E>) -> Self {
-        let message = reply.messages.join("\n");
-        let mut fields = match reply.decision {
-            Decision::Json(fields) => fields,
-            Decision::Text(stdout) => return Self { stdout, ..Self::default() },
-            Decision::ExitTwo(stderr) => return Self { exit_code: 2, stderr, ..Self::default() },
-        };
-        if !message.is_empty() {
-            if fields.is_empty() && !events::abilities(E::NAME).contains(&"TellUser") {
-                return Self { exit_code: 1, stderr: message, ..Self::default() };
-            }
-            fields.insert("systemMessage".into(), message.into());
+        if reply.fields.is_empty() {
+            return reply.plain;
         }
-        if let Some(text) = reply.notification {
-            fields.insert("terminalSequence".into(), format!("\x1b]9;{text}\x07\x07").into());
-        }
-        let stdout =
-            if fields.is_empty() { String::new() } else { Value::Object(fields).to_string() };
-        Self { stdout, ..Self::default() }
+        Self { stdout: Value::Object(reply.fields).to_string(), ..reply.plain }
     }
 }
 
 impl<E: can::TellUser> Reply<E> {
-    /// Shows the user a message. Claude does not see it, and `claude -p` does not print it.
+    /// Shows the user a message. Claude does not see it, and `claude -p` does not print it. One
+    /// from SubagentStart or SubagentStop does not appear in the main conversation.
     pub fn tell_user(self, message: impl Into<String>) -> Self {
         self.warn(message)
     }
@@ -111,7 +109,10 @@ impl<E: can::TellUser> Reply<E> {
     pub fn notify(mut self, text: &str) -> Self {
         // A leading digit would be read as one of OSC 9's numbered commands.
         let text = text.trim_start_matches(|c: char| !c.is_alphabetic());
-        self.notification = Some(text.replace(char::is_control, " "));
+        let text = text.replace(char::is_control, " ");
+        let sequence = self.field("terminalSequence");
+        let earlier = sequence.as_str().unwrap_or_default();
+        *sequence = format!("{earlier}\x1b]9;{text}\x07\x07").into();
         self
     }
 }
@@ -119,25 +120,15 @@ impl<E: can::TellUser> Reply<E> {
 impl<E: can::AddContext> Reply<E> {
     /// Gives Claude text with its next request. Past 10,000 characters the client cuts it.
     pub fn context(text: impl Into<String>) -> Self {
-        Self::silent().and_context(text)
+        Self::silent().with_specific("additionalContext", text.into())
     }
+}
 
-    /// Lets the client go on at once, and runs `work` for at most `limit`. Its text reaches Claude
-    /// with the next request, if there is one: unlike [`wake`](Self::wake), it starts none.
-    pub fn context_later(
-        limit: Duration,
-        work: impl FnOnce() -> Result<Option<String>> + 'static,
-    ) -> Self {
-        let later: Later = Box::new(|| Ok(work()?.map_or_else(Self::silent, Self::context).into()));
-        let first_line = Self::silent()
-            .with("async", true)
-            .with("asyncTimeout", limit.as_secs().saturating_mul(1000));
-        Self { later: Some(later), ..first_line }
-    }
-
-    /// Adds [`context`](Self::context) to another decision.
-    pub fn and_context(self, text: impl Into<String>) -> Self {
-        self.with_specific("additionalContext", text.into())
+impl<E: can::AddContextToDecision> Reply<E> {
+    /// Adds [`context`](Self::context) to another decision, or to earlier context.
+    pub fn and_context(mut self, text: impl Into<String>) -> Self {
+        append_line(self.specific("additionalContext"), text.into());
+        self
     }
 }
 
@@ -145,9 +136,8 @@ impl<E: can::Block> Reply<E> {
     /// Refuses what is about to happen. A blocked prompt shows `reason` and calls no model.
     pub fn block(reason: impl Into<String>) -> Self {
         match E::NAME {
-            // These read only the exit code.
-            "TeammateIdle" | "TaskCreated" | "TaskCompleted" => {
-                Self::new(Decision::ExitTwo(reason.into()))
+            TeammateIdle::NAME | TaskCreated::NAME | TaskCompleted::NAME => {
+                Self::plain(Answer { exit_code: 2, stderr: reason.into(), ..Answer::default() })
             }
             _ => Self::silent().with("decision", "block").with("reason", reason.into()),
         }
@@ -193,27 +183,13 @@ impl<E: can::Decide> Reply<E> {
     }
 }
 
-impl<E: can::Halt> Reply<E> {
-    /// Ends the turn (`continue: false`), showing the user `reason`.
-    pub fn halt(reason: impl Into<String>) -> Self {
-        Self::silent().with("continue", false).with("stopReason", reason.into())
-    }
-}
-
-impl<E: can::Wake> Reply<E> {
-    /// From a hook registered with `asyncRewake`: gives Claude `text`, also if it has stopped.
-    pub fn wake(text: impl Into<String>) -> Self {
-        Self::new(Decision::ExitTwo(text.into()))
-    }
-}
-
 impl<E: can::Watch> Reply<E> {
     /// Makes changes to these absolute paths fire FileChanged.
-    pub fn watch(self, paths: &[PathBuf]) -> Self {
-        self.with_specific(
-            "watchPaths",
-            paths.iter().map(|path| path.to_string_lossy()).collect::<Value>(),
-        )
+    pub fn watch(mut self, paths: &[PathBuf]) -> Self {
+        let watched = self.specific("watchPaths");
+        let earlier = watched.as_array().into_iter().flatten().cloned();
+        *watched = earlier.chain(paths.iter().map(|path| path.to_string_lossy().into())).collect();
+        self
     }
 }
 
@@ -268,7 +244,7 @@ impl Reply<PreCompact> {
     pub fn instruct_summary(text: &str) -> Self {
         // Output that begins with a brace would be read as JSON.
         let lead = if text.trim_start().starts_with('{') { "Note: " } else { "" };
-        Self::new(Decision::Text(format!("{lead}{text}")))
+        Self::plain(Answer { stdout: format!("{lead}{text}"), ..Answer::default() })
     }
 }
 
@@ -282,6 +258,6 @@ impl Reply<MessageDisplay> {
 impl Reply<WorktreeCreate> {
     /// Names the worktree that the hook made.
     pub fn created(path: &Path) -> Self {
-        Self::new(Decision::Text(path.display().to_string()))
+        Self::plain(Answer { stdout: path.display().to_string(), ..Answer::default() })
     }
 }

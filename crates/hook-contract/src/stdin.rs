@@ -3,34 +3,38 @@
 use std::io;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-
-use crate::mend_surrogates;
+use crate::{InputError, mend_surrogates};
 
 /// The largest payload that a hook reads, in bytes.
 pub const MAX_INPUT: usize = 64 << 20;
 
 /// How long a writer may keep a hook waiting before what it has sent is taken as the whole payload.
-const PATIENCE: Duration = Duration::from_secs(2);
+const READ_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The JSON text on stdin, ready for `serde_json`.
-pub fn read_stdin() -> Result<String> {
-    let mut bytes = read_patiently().context("cannot read stdin")?;
-    ensure!(bytes.len() <= MAX_INPUT, "the input is over the limit of {} MiB", MAX_INPUT >> 20);
-    ensure!(!bytes.trim_ascii().is_empty(), "no input: expected a JSON event on stdin");
+pub fn read_stdin() -> Result<String, InputError> {
+    let mut bytes = read_within_limits().map_err(InputError::Unreadable)?;
+    if bytes.len() > MAX_INPUT {
+        return Err(InputError::TooLarge);
+    }
+    if bytes.trim_ascii().is_empty() {
+        return Err(InputError::Empty);
+    }
     if bytes.starts_with("\u{feff}".as_bytes()) {
         bytes[..3].fill(b' ');
     }
     mend_surrogates(&mut bytes);
-    String::from_utf8(bytes).context("the input is not UTF-8")
+    String::from_utf8(bytes).map_err(|error| InputError::NotUtf8(error.utf8_error()))
 }
 
 /// Without a thread, which would cost every event more than the reading does.
 #[cfg(unix)]
-fn read_patiently() -> io::Result<Vec<u8>> {
+fn read_within_limits() -> io::Result<Vec<u8>> {
     use rustix::event::{PollFd, PollFlags, poll};
 
-    let (stdin, mut bytes, mut left) = (io::stdin(), Vec::new(), PATIENCE);
+    let stdin = io::stdin();
+    let mut bytes = Vec::new();
+    let mut left = READ_TIMEOUT;
     while bytes.len() <= MAX_INPUT {
         let since = std::time::Instant::now();
         let ready = poll(&mut [PollFd::new(&stdin, PollFlags::IN)], left.try_into().ok().as_ref())?;
@@ -47,7 +51,7 @@ fn read_patiently() -> io::Result<Vec<u8>> {
 }
 
 #[cfg(not(unix))]
-fn read_patiently() -> io::Result<Vec<u8>> {
+fn read_within_limits() -> io::Result<Vec<u8>> {
     use std::io::BufRead;
 
     let (sender, chunks) = std::sync::mpsc::sync_channel(1);
@@ -59,7 +63,7 @@ fn read_patiently() -> io::Result<Vec<u8>> {
             stdin.consume(size);
         }
     })?;
-    Ok(std::iter::from_fn(|| chunks.recv_timeout(PATIENCE).ok())
+    Ok(std::iter::from_fn(|| chunks.recv_timeout(READ_TIMEOUT).ok())
         .flatten()
         .take(MAX_INPUT + 1)
         .collect())

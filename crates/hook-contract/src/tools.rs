@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// The input of `Bash` and of `Monitor`.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 #[serde(default)]
 pub struct Bash {
     /// The command line.
@@ -20,7 +21,8 @@ pub struct Bash {
 }
 
 /// The input of `PowerShell`, the main shell tool on Windows. A `Bash` matcher misses it.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 #[serde(default)]
 pub struct PowerShell {
     /// The command, in PowerShell's syntax.
@@ -33,7 +35,8 @@ pub struct PowerShell {
 }
 
 /// The result of `Bash` in PostToolUse, which alone does not prove exit code 0.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 #[serde(default, rename_all = "camelCase")]
 pub struct BashResult {
     /// The command was cut short.
@@ -54,7 +57,8 @@ impl BashResult {
 }
 
 /// The input of `Write`, `Edit` and `NotebookEdit`.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 #[serde(default)]
 pub struct FileChange {
     /// The file.
@@ -67,7 +71,8 @@ pub struct FileChange {
 }
 
 /// The result of `Write` and `Edit`.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 #[serde(default, rename_all = "camelCase")]
 pub struct FileChangeResult {
     /// The content before the change; absent for a new file.
@@ -75,7 +80,8 @@ pub struct FileChangeResult {
 }
 
 /// The input of `Agent`, which starts a subagent.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 #[serde(default)]
 pub struct Agent {
     /// A few words on the job.
@@ -89,7 +95,8 @@ pub struct Agent {
 }
 
 /// The input of `CronCreate` and `ScheduleWakeup`.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 #[serde(default)]
 pub struct Schedule {
     /// Comes back as a UserPromptSubmit that looks typed.
@@ -99,9 +106,10 @@ pub struct Schedule {
 }
 
 /// The input of `TaskStop`.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 #[serde(default)]
 pub struct TaskStop {
-    /// The background task; for a subagent, its id.
+    /// The background task's id. For a subagent or a teammate, its id or its name.
     pub task_id: String,
 }

@@ -1,10 +1,9 @@
 //! What the client sees of a hook, for good and bad input.
 
-use hook_contract::events::{
-    Interrupt, PermissionRequest, PostToolUse, PreCompact, SessionStart, StartSource, Stop,
-    TaskCompleted, UserPromptSubmit,
-};
-use hook_contract::{Answer, Hook, Input, Reply};
+use std::io;
+
+use hook_contract::events::{PostToolUse, SessionStart, StartSource, Stop, UserPromptSubmit};
+use hook_contract::{Answer, Hook, Input, InputError, Reply, Result};
 
 fn echo() -> Hook<'static> {
     Hook::new("echo")
@@ -53,26 +52,23 @@ fn every_failure_is_exit_code_one_and_one_line() {
 }
 
 #[test]
-fn replies_take_the_form_that_their_event_needs() {
+fn a_handler_may_fail_with_any_error_and_its_causes_are_shown() {
+    #[derive(Debug, thiserror::Error)]
+    #[error("cannot save")]
+    struct Unsaved(#[source] io::Error);
+
+    let stderr = |handler: fn(&Input<Stop>) -> Result<Reply<Stop>>| {
+        Hook::new("saver").on(handler).answer("{}").stderr
+    };
     assert_eq!(
-        Answer::from(Reply::<Stop>::keep_working("go").tell_user("on")).stdout,
-        r#"{"hookSpecificOutput":{"additionalContext":"go","hookEventName":"Stop"},"systemMessage":"on"}"#
+        stderr(|_| Err(Unsaved(io::Error::other("disk full")))?),
+        "saver: cannot save: disk full"
     );
-    assert_eq!(
-        Answer::from(Reply::<PermissionRequest>::approve()).stdout,
-        r#"{"hookSpecificOutput":{"decision":{"behavior":"allow"},"hookEventName":"PermissionRequest"}}"#
-    );
-    assert_eq!(
-        Answer::from(Reply::<PreCompact>::instruct_summary("{keep}")).stdout,
-        "Note: {keep}"
-    );
-    assert_eq!(Answer::from(Reply::<PostToolUse>::wake("failed")).exit_code, 2);
-    assert_eq!(Answer::from(Reply::<TaskCompleted>::block("not yet")).exit_code, 2);
-    assert_eq!(Answer::from(Reply::<Interrupt>::silent().warn("set aside")).exit_code, 1);
+    assert_eq!(stderr(|_| Err("no such task".into())), "saver: no such task");
 }
 
 #[test]
-fn a_notification_stays_text() {
-    let answer = Answer::from(Reply::<Stop>::silent().notify("4;done\x07\x1b[2J"));
-    assert_eq!(answer.stdout, r#"{"terminalSequence":"\u001b]9;done  [2J\u0007\u0007"}"#);
+fn a_payload_does_not_parse_as_another_event() {
+    let parsed = r#"{"hook_event_name":"SubagentStop"}"#.parse::<Input<Stop>>();
+    assert!(matches!(parsed, Err(InputError::OtherEvent { expected: "Stop", .. })), "{parsed:?}");
 }

@@ -41,9 +41,9 @@ pub struct Fire {
 impl Sample {
     pub fn run(self, context: &Context) -> Result<Report> {
         let Some(typed) = self.event else {
-            return Ok(Report::new(json!(events::NAMES[..])).with_line(events::NAMES.join("\n")));
+            return Ok(Report::new(json!(events::NAMES)).with_line(events::NAMES.join("\n")));
         };
-        let name = events::NAMES.into_iter().find(|name| name.eq_ignore_ascii_case(&typed));
+        let name = events::NAMES.iter().find(|name| name.eq_ignore_ascii_case(&typed));
         let payload =
             name.and_then(|name| tenter_simulator::sample(name, &context.cwd.to_string_lossy()));
         let payload = payload.with_context(|| no_such_event(&typed))?;
@@ -54,7 +54,7 @@ impl Sample {
 fn no_such_event(typed: &str) -> String {
     format!(
         "there is no event {typed:?}; did you mean {}?",
-        nearest(typed, events::NAMES).unwrap_or_default()
+        nearest(typed, events::NAMES.iter().copied()).unwrap_or_default()
     )
 }
 

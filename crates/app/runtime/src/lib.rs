@@ -15,8 +15,9 @@ use hook_contract::events::Event;
 use hook_contract::{Input, Session};
 use tenter_store::{LogEntry, Store};
 
+pub use anyhow::Result;
 pub use context::{Context, user_folders};
-pub use hook_contract::{Json, Reply, Result, can, events, tools};
+pub use hook_contract::{FinalReply, Json, Reply, can, events, tools};
 
 /// The hook that is named after the calling crate.
 #[macro_export]
@@ -43,23 +44,23 @@ impl Hook {
 
     /// Answers the event `E` with `handler`. The first handler also gets payloads that name no
     /// event.
-    pub fn on<E: Event + 'static>(
+    pub fn on<E: Event + 'static, R: Into<FinalReply<E>>>(
         self,
-        handler: impl Fn(&Context, &E) -> Result<Reply<E>> + 'static,
+        handler: impl Fn(&Context, &E) -> Result<R> + 'static,
     ) -> Self {
         let (name, seen) = (self.name, self.session.clone());
         let contract = self.contract.on(move |input: &Input<E>| {
-            let session =
-                Session { hook_event_name: Some(E::NAME.into()), ..input.session.clone() };
+            let mut session = input.session.clone();
+            session.hook_event_name = Some(E::NAME.into());
             seen.replace(Some(session.clone()));
             let context = Context::new(name, session);
             let reply = if context.config.settings.hooks.is_on(name) {
-                handler(&context, &input.event)
+                handler(&context, &input.event).map(Into::into)
             } else {
-                Ok(Reply::silent())
+                Ok(FinalReply::silent())
             };
             let warnings = context.take_warnings();
-            Ok(warnings.into_iter().fold(reply?, Reply::warn))
+            Ok(warnings.into_iter().fold(reply?, FinalReply::warn))
         });
         Self { contract, ..self }
     }

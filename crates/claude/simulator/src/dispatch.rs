@@ -7,11 +7,11 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use serde_json::{Map, Value};
-
-use crate::{Effect, Review};
 use hook_contract::Answer;
 use hook_contract::registry::{Executor, Registration, Registry};
+use serde_json::{Map, Value};
+
+use crate::{Effect, Review, matching};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_mins(10);
 const MAX_OUTPUT: u64 = 1 << 20;
@@ -29,7 +29,7 @@ pub struct Dispatcher<'a> {
 }
 
 /// One hook that has run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Fired {
     /// Its program's name and arguments.
     pub name: String,
@@ -47,7 +47,7 @@ impl Dispatcher<'_> {
         let event = payload.get("hook_event_name").and_then(Value::as_str).unwrap_or_default();
         let input = &serde_json::to_vec(payload).unwrap_or_default();
         thread::scope(|scope| {
-            let hooks = registry.matching(payload).into_iter();
+            let hooks = matching(registry, payload).into_iter();
             let running: Vec<_> =
                 hooks.map(|hook| scope.spawn(move || self.run(hook, event, input))).collect();
             running.into_iter().filter_map(|hook| hook.join().ok()).collect()
@@ -57,18 +57,24 @@ impl Dispatcher<'_> {
     /// The process that the client starts for `hook`, unless it is no command hook.
     pub fn command(&self, hook: &Registration) -> Option<Command> {
         let Executor::Command { command: line, args, .. } = &hook.executor else { return None };
+        Some(self.command_for(line, args.as_deref()))
+    }
+
+    fn command_for(&self, line: &str, args: Option<&[String]>) -> Command {
         let variables = [
             ("CLAUDE_PLUGIN_ROOT", self.plugin_root),
             ("CLAUDE_PLUGIN_DATA", self.plugin_data),
             ("CLAUDE_PROJECT_DIR", self.project),
         ];
-        let fill = |word: &String| {
-            variables.iter().fold(word.clone(), |word, (name, path)| {
+        let fill = |word: &str| {
+            variables.iter().fold(word.to_owned(), |word, (name, path)| {
                 word.replace(&format!("${{{name}}}"), &path.to_string_lossy())
             })
         };
         let words: Vec<String> = match args {
-            Some(args) => [line].into_iter().chain(args).map(fill).collect(),
+            Some(args) => {
+                [line].into_iter().chain(args.iter().map(String::as_str)).map(fill).collect()
+            }
             None => ["sh", "-c", line].map(String::from).into(),
         };
         let mut command = Command::new(&words[0]);
@@ -79,61 +85,44 @@ impl Dispatcher<'_> {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        Some(command)
+        command
     }
 
     fn run(&self, hook: &Registration, event: &str, input: &[u8]) -> Fired {
-        let (Some(mut command), Executor::Command { command: line, args, is_async, async_rewake }) =
-            (self.command(hook), &hook.executor)
+        let Executor::Command { command: line, args, is_async, async_rewake, .. } = &hook.executor
         else {
-            let name = "(not run: needs the client)".into();
-            return Fired {
-                name,
-                answer: Answer::default(),
-                time: Duration::ZERO,
-                review: Review::default(),
-            };
+            return Fired { name: "(not run: needs the client)".into(), ..Fired::default() };
         };
         let program = line.rsplit('/').next().unwrap_or_default().trim_matches(['"', '\'']);
-        let name = [program]
-            .into_iter()
-            .chain(args.iter().flatten().map(String::as_str))
-            .collect::<Vec<_>>()
-            .join(" ");
+        let words = [program].into_iter().chain(args.iter().flatten().map(String::as_str));
+        let name = words.collect::<Vec<_>>().join(" ");
         let limit = hook
             .timeout
             .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
             .unwrap_or(DEFAULT_TIMEOUT);
+
+        let mut command = self.command_for(line, args.as_deref());
         let start = Instant::now();
-        let answer = command.spawn().and_then(|child| converse(child, input.into(), limit));
+        let answer = command.spawn().and_then(|child| wait_for_answer(child, input.into(), limit));
         let time = start.elapsed();
 
-        let mut review = match &answer {
+        let review = match &answer {
             Ok(answer) if *async_rewake && answer.exit_code == 2 => Review {
                 effects: vec![(Effect::Wake, answer.stderr.trim().into())],
                 faults: Vec::new(),
             },
+            Ok(answer) if *is_async || *async_rewake => Review::of(event, answer).in_background(),
             Ok(answer) => Review::of(event, answer),
             Err(error) => {
                 Review { effects: Vec::new(), faults: vec![format!("it gave no answer: {error}")] }
             }
         };
-        if *is_async || *async_rewake {
-            let too_late = review.effects.extract_if(.., |(effect, _)| *effect <= Effect::Rewrite);
-            review.faults.extend(too_late.map(|(effect, _)| {
-                format!("the client does not wait for an async hook, so it never {effect}")
-            }));
-        }
-        Fired {
-            name,
-            answer: answer.unwrap_or(Answer { exit_code: 1, ..Answer::default() }),
-            time,
-            review,
-        }
+        let answer = answer.unwrap_or(Answer { exit_code: 1, ..Answer::default() });
+        Fired { name, answer, time, review }
     }
 }
 
-fn converse(mut child: Child, input: Vec<u8>, limit: Duration) -> io::Result<Answer> {
+fn wait_for_answer(mut child: Child, input: Vec<u8>, limit: Duration) -> io::Result<Answer> {
     fn collect(pipe: Option<impl Read + Send + 'static>) -> mpsc::Receiver<String> {
         let (sender, text) = mpsc::channel();
         thread::spawn(move || {
@@ -144,8 +133,10 @@ fn converse(mut child: Child, input: Vec<u8>, limit: Duration) -> io::Result<Ans
         text
     }
 
-    let (start, stdin) = (Instant::now(), child.stdin.take());
-    let (stdout, stderr) = (collect(child.stdout.take()), collect(child.stderr.take()));
+    let start = Instant::now();
+    let stdin = child.stdin.take();
+    let stdout = collect(child.stdout.take());
+    let stderr = collect(child.stderr.take());
     thread::spawn(move || stdin.map(|mut stdin| stdin.write_all(&input)));
     let wait = |text: mpsc::Receiver<String>| {
         text.recv_timeout(limit.saturating_sub(start.elapsed())).ok()

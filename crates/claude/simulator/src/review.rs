@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use hook_contract::can::Ability;
+use hook_contract::{Answer, events};
 use serde::Serialize;
 use serde_json::{Map, Value};
-
-use hook_contract::{Answer, events};
 
 const MAX_CONTEXT: usize = 10_000;
 const COMMON_FIELDS: [&str; 10] = [
@@ -85,6 +85,18 @@ pub enum Effect {
     TellUser,
 }
 
+impl Effect {
+    /// Whether it excludes the other decisions.
+    fn is_decision(self) -> bool {
+        self <= Self::KeepWorking
+    }
+
+    /// Whether it needs the client to wait for the hook.
+    fn needs_waiting(self) -> bool {
+        self.is_decision() || matches!(self, Self::Rewrite | Self::TellUser)
+    }
+}
+
 impl fmt::Display for Effect {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self {
@@ -113,17 +125,10 @@ pub struct Review {
 impl Review {
     /// What `answer` does on the event called `event`.
     pub fn of(event: &str, answer: &Answer) -> Self {
-        let mut reader = Reader { event, review: Self::default() };
-        let (stdout, stderr) = (answer.stdout.trim(), answer.stderr.trim());
-        // A first line of `{"async": true}` sends the hook to the background, and the reply
-        // follows.
-        let is_async = |line: &str| {
-            serde_json::from_str::<Value>(line).is_ok_and(|line| line["async"] == true)
-        };
-        let stdout = stdout
-            .split_once('\n')
-            .filter(|(first, _)| is_async(first))
-            .map_or(stdout, |(_, reply)| reply);
+        let mut reader = Reader { event, review: Self::default(), is_rejected: false };
+        let stderr = answer.stderr.trim();
+        let late_reply = reply_after_async_line(answer.stdout.trim());
+        let stdout = late_reply.unwrap_or(answer.stdout.trim());
         match answer.exit_code {
             0 if stdout.starts_with('{') => match serde_json::from_str(stdout) {
                 Ok(fields) => reader.json(&fields),
@@ -136,7 +141,19 @@ impl Review {
                 "exit code {code} blocks nothing: the client shows an error and goes on. {stderr}"
             )),
         }
-        reader.review
+        if reader.is_rejected {
+            reader.review.effects.clear();
+        }
+        if late_reply.is_some() { reader.review.in_background() } else { reader.review }
+    }
+
+    /// What is left of this when the client does not wait for the hook.
+    pub(crate) fn in_background(mut self) -> Self {
+        let too_late = self.effects.extract_if(.., |(effect, _)| effect.needs_waiting());
+        self.faults.extend(too_late.map(|(effect, _)| {
+            format!("the client does not wait for an async hook, so it never {effect}")
+        }));
+        self
     }
 
     /// What happens when `reviews` are of all the hooks of one event.
@@ -148,14 +165,15 @@ impl Review {
             .collect();
         effects.sort();
         effects.dedup();
-        let (first, mut faults) = (effects.first().copied(), Vec::new());
-        for loser in
-            effects.extract_if(1.min(effects.len()).., |effect| *effect <= Effect::KeepWorking)
-        {
-            faults.extend(
-                (first == Some(Effect::Halt))
-                    .then(|| format!("`continue: false` overrides the reply that {loser}")),
-            );
+        let is_halted = effects.contains(&Effect::Halt);
+        let after_first = 1.min(effects.len())..;
+        let overridden: Vec<Effect> =
+            effects.extract_if(after_first, |effect| effect.is_decision()).collect();
+        let mut faults = Vec::new();
+        if is_halted {
+            for effect in overridden {
+                faults.push(format!("`continue: false` overrides the reply that {effect}"));
+            }
         }
         Self {
             effects: effects.into_iter().map(|effect| (effect, String::new())).collect(),
@@ -164,13 +182,22 @@ impl Review {
     }
 }
 
+/// What follows a first line of `{"async": true}`, which sends the hook to the background.
+fn reply_after_async_line(stdout: &str) -> Option<&str> {
+    let (first, reply) = stdout.split_once('\n')?;
+    let first: Value = serde_json::from_str(first).ok()?;
+    (first["async"] == true).then_some(reply)
+}
+
 struct Reader<'a> {
     event: &'a str,
     review: Review,
+    /// One invalid field makes the client discard the whole reply.
+    is_rejected: bool,
 }
 
 impl Reader<'_> {
-    fn can(&self, ability: &str) -> bool {
+    fn can(&self, ability: Ability) -> bool {
         events::abilities(self.event).contains(&ability)
     }
 
@@ -180,6 +207,11 @@ impl Reader<'_> {
 
     fn fault(&mut self, fault: impl Into<String>) {
         self.review.faults.push(fault.into().trim_end().into());
+    }
+
+    fn reject(&mut self, what: &str) {
+        self.is_rejected = true;
+        self.fault(format!("the client rejects {what}"));
     }
 
     fn text(&mut self, text: &str) {
@@ -194,8 +226,11 @@ impl Reader<'_> {
 
     fn refusal(&mut self, form: &str, reason: &str) {
         match self.event {
-            _ if self.can("KeepWorking") => self.effect(Effect::KeepWorking, reason),
-            _ if self.can("Block") || self.can("Decide") || self.can("Elicit") => {
+            _ if self.can(Ability::KeepWorking) => self.effect(Effect::KeepWorking, reason),
+            _ if self.can(Ability::Block)
+                || self.can(Ability::Decide)
+                || self.can(Ability::Elicit) =>
+            {
                 self.effect(Effect::Block, reason);
             }
             // The tool has already run, so the reason is all that is left.
@@ -211,15 +246,20 @@ impl Reader<'_> {
         let text = |key: &str| fields.get(key).and_then(Value::as_str).unwrap_or_default();
         for (key, value) in fields {
             match (key.as_str(), value) {
+                ("continue", Value::Bool(false)) if event == "PostToolUseFailure" => {
+                    self.fault(format!("`continue: false` does not end the turn on {event}"));
+                }
                 ("continue", Value::Bool(false)) => {
                     self.effect(Effect::Halt, text("stopReason"));
-                    if self.can("KeepWorking") {
+                    if self.can(Ability::KeepWorking) {
                         self.fault(
                             "`continue: false` ends the turn, even beside `decision: \"block\"`",
                         );
                     }
                 }
-                ("continue", Value::Bool(true)) if self.can("KeepWorking") && fields.len() == 1 => {
+                ("continue", Value::Bool(true))
+                    if self.can(Ability::KeepWorking) && fields.len() == 1 =>
+                {
                     self.fault(
                         "`continue: true` does not keep Claude working; send `additionalContext`",
                     );
@@ -228,11 +268,11 @@ impl Reader<'_> {
                     self.refusal("`decision: \"block\"`", text("reason"));
                 }
                 ("decision", Value::String(word)) if word == "approve" => {
-                    self.review
-                        .effects
-                        .extend(self.can("Decide").then(|| (Effect::Allow, text("reason").into())));
+                    if self.can(Ability::Decide) {
+                        self.effect(Effect::Allow, text("reason"));
+                    }
                 }
-                ("systemMessage", Value::String(message)) if self.can("TellUser") => {
+                ("systemMessage", Value::String(message)) if self.can(Ability::TellUser) => {
                     self.effect(Effect::TellUser, message);
                 }
                 ("systemMessage", Value::String(_)) => {
@@ -243,15 +283,12 @@ impl Reader<'_> {
                 | ("reason" | "stopReason" | "terminalSequence", Value::String(_))
                 | ("asyncTimeout", Value::Number(_)) => {}
                 _ if COMMON_FIELDS.contains(&key.as_str()) => {
-                    self.fault(format!("the client rejects `{key}: {value}`"));
+                    self.reject(&format!("`{key}: {value}`"));
                 }
                 _ => self.fault(format!(
                     "the client ignores `{key}` here; does it belong in `hookSpecificOutput`?"
                 )),
             }
-        }
-        if self.review.faults.iter().any(|fault| fault.starts_with("the client rejects")) {
-            self.review.effects.clear();
         }
     }
 
@@ -259,12 +296,11 @@ impl Reader<'_> {
         let event = self.event;
         let Some((_, known)) = SPECIFIC_FIELDS.iter().find(|(events, _)| events.contains(&event))
         else {
-            return self.fault(format!("the client rejects `hookSpecificOutput` from {event}"));
+            return self.reject(&format!("`hookSpecificOutput` from {event}"));
         };
         if fields.get("hookEventName").is_none_or(|name| name != event) {
-            return self.fault(format!(
-                "the client rejects `hookSpecificOutput` without `hookEventName: \"{event}\"`"
-            ));
+            return self
+                .reject(&format!("`hookSpecificOutput` without `hookEventName: \"{event}\"`"));
         }
         let reason =
             fields.get("permissionDecisionReason").and_then(Value::as_str).unwrap_or_default();
@@ -275,7 +311,7 @@ impl Reader<'_> {
                 }
                 ("additionalContext", Some(text)) => {
                     self.effect(
-                        if self.can("KeepWorking") {
+                        if self.can(Ability::KeepWorking) {
                             Effect::KeepWorking
                         } else {
                             Effect::AddContext
@@ -289,7 +325,7 @@ impl Reader<'_> {
                     }
                 }
                 ("decision", _) if !value.is_object() => {
-                    self.fault("the client rejects a `decision` without `behavior`");
+                    self.reject("a `decision` without `behavior`");
                 }
                 ("permissionDecision" | "decision", Some("allow")) => {
                     self.effect(Effect::Allow, reason);
@@ -302,7 +338,7 @@ impl Reader<'_> {
                     self.effect(Effect::Rewrite, &value.to_string());
                 }
                 ("additionalContext" | "permissionDecision" | "decision" | "updatedInput", _) => {
-                    self.fault(format!("the client rejects `{key}: {value}`"));
+                    self.reject(&format!("`{key}: {value}`"));
                 }
                 _ => {}
             }
@@ -333,6 +369,13 @@ mod tests {
             ("PreToolUse", r#"{"permissionDecision":"deny"}"#, "ignores"),
             ("PostToolUse", "note to Claude", "reaches nobody"),
             ("Interrupt", r#"{"systemMessage":"paused"}"#, "never be shown"),
+            ("TaskCompleted", r#"{"systemMessage":"done"}"#, "never be shown"),
+            (
+                "PostToolUse",
+                "{\"async\":true}\n{\"systemMessage\":\"late\"}",
+                "never tells the user",
+            ),
+            ("PostToolUseFailure", r#"{"continue":false}"#, "does not end the turn"),
             ("Stop", "{} {}", "not one JSON object"),
         ] {
             let faults = review(event, stdout).faults;

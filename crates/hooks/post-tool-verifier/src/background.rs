@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tenter_process::{Ending, Job, Parent};
 use tenter_runtime::events::{PostToolUse, Stop};
-use tenter_runtime::{Context, Reply, Result};
+use tenter_runtime::{Context, FinalReply, Reply, Result};
 use tenter_store::Record;
 use tenter_text::{Redacted, code_span, one_line, redact};
 
@@ -37,12 +37,12 @@ impl SlowCheck {
 
 /// Counts an edit of `path`, and gives the reply that runs the check. If that reply is not sent,
 /// the next edit's run or the stop's sees this edit too.
-pub fn after_edit(context: &Context, path: &Path) -> Result<Reply<PostToolUse>> {
+pub fn after_edit(context: &Context, path: &Path) -> Result<FinalReply<PostToolUse>> {
     let is_due = context.config.settings.background_check.is_some() && context.project.holds(path);
     if !is_due {
-        return Ok(Reply::silent());
+        return Ok(FinalReply::silent());
     }
-    let Some(session) = context.state()? else { return Ok(Reply::silent()) };
+    let Some(session) = context.state()? else { return Ok(FinalReply::silent()) };
     session.update(|check: &mut SlowCheck| {
         check.edits += 1;
         check.has_stopped = false;
@@ -52,19 +52,21 @@ pub fn after_edit(context: &Context, path: &Path) -> Result<Reply<PostToolUse>> 
     Ok(Reply::context_later(
         context.config.settings.check_limit() * 2 + Duration::from_secs(10),
         move || {
-            catch_up(&context, "edit", |check| check.failure.clone().filter(|_| !check.has_stopped))
+            Ok(catch_up(&context, "edit", |check| {
+                check.failure.clone().filter(|_| !check.has_stopped)
+            })?)
         },
     ))
 }
 
-pub fn wake(context: &Context, _: &Stop) -> Result<Reply<Stop>> {
+pub fn wake(context: &Context, _: &Stop) -> Result<FinalReply<Stop>> {
     if context.config.settings.background_check.is_none() {
-        return Ok(Reply::silent());
+        return Ok(FinalReply::silent());
     }
-    let Some(state) = context.state()? else { return Ok(Reply::silent()) };
+    let Some(state) = context.state()? else { return Ok(FinalReply::silent()) };
     // The loop is deciding on this very stop, and a wake-up could follow its end.
     if state.has_loop_in_turn(context.conversation.turn.as_deref())? {
-        return Ok(Reply::silent());
+        return Ok(FinalReply::silent());
     }
     let is_settled = state.update(|check: &mut SlowCheck| {
         check.has_stopped = true;
@@ -72,7 +74,7 @@ pub fn wake(context: &Context, _: &Stop) -> Result<Reply<Stop>> {
     })?;
     let failure =
         if is_settled { None } else { catch_up(context, "stop", |check| check.failure.take())? };
-    Ok(failure.map_or_else(Reply::silent, Reply::wake))
+    Ok(failure.map_or_else(FinalReply::silent, Reply::wake))
 }
 
 /// Runs the check unless it has seen every edit, and gives the failure that `claim` takes.

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use tenter_runtime::events::PostToolUse;
 use tenter_runtime::tools::{FileChange, FileChangeResult};
-use tenter_runtime::{Context, Reply, Result, hook};
+use tenter_runtime::{Context, FinalReply, Reply, Result, hook};
 
 /// Larger files are generated, and are not looked at.
 const MAX_FILE: u64 = 8 << 20;
@@ -19,16 +19,16 @@ fn main() -> ExitCode {
     hook!().on(verify).on(background::wake).run()
 }
 
-fn verify(context: &Context, event: &PostToolUse) -> Result<Reply<PostToolUse>> {
+fn verify(context: &Context, event: &PostToolUse) -> Result<FinalReply<PostToolUse>> {
     if !["Write", "Edit"].contains(&event.tool_name.as_str()) {
-        return Ok(Reply::silent());
+        return Ok(FinalReply::silent());
     }
     let change: FileChange = event.tool_input.parse()?;
     let path = context.cwd.join(&change.file_path);
     let slow_check = background::after_edit(context, &path)?;
     Ok(report(context, event, &change, &path)?.map_or(slow_check, |report| {
         context.log(report.lines().next().unwrap_or_default());
-        Reply::context(report)
+        Reply::context(report).into()
     }))
 }
 

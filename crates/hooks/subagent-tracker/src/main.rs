@@ -50,7 +50,7 @@ fn stop(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>> 
 /// An agent that is stopped from outside fires no SubagentStop.
 fn stopped_by_lead(context: &Context, event: &PostToolUse) -> Result<Reply<PostToolUse>> {
     if let Some(session) = context.state()?.filter(|_| event.tool_name == "TaskStop") {
-        let tools::TaskStop { task_id } = event.tool_input.parse()?;
+        let tools::TaskStop { task_id, .. } = event.tool_input.parse()?;
         Roster::mark_lost(&session, |agent| *agent.id == task_id)?;
     }
     Ok(Reply::silent())

@@ -92,10 +92,11 @@ pub(crate) struct ToolResult {
 
 impl ToolResult {
     pub fn exited_with_zero(&self) -> bool {
-        let (background_task_id, return_code_interpretation) =
-            (self.background_task_id.clone(), self.return_code_interpretation.clone());
-        BashResult { interrupted: self.interrupted, background_task_id, return_code_interpretation }
-            .exited_with_zero()
+        let mut result = BashResult::default();
+        result.interrupted = self.interrupted;
+        result.background_task_id.clone_from(&self.background_task_id);
+        result.return_code_interpretation.clone_from(&self.return_code_interpretation);
+        result.exited_with_zero()
     }
 }
 

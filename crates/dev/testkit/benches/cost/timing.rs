@@ -36,8 +36,7 @@ impl Volley {
             prepare: &prepare,
         };
         Self::new(
-            registry
-                .matching(payload)
+            tenter_simulator::matching(&registry, payload)
                 .into_iter()
                 .filter_map(|hook| dispatcher.command(hook))
                 .collect(),
