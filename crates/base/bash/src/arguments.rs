@@ -1,11 +1,8 @@
 //! Sorts arguments into flags and operands as `getopt` does, to ask what a command will do.
 
-use crate::Word;
+use tenter_text::listed;
 
-/// Whether `word` is one of the blank-separated `words`.
-pub fn listed(words: &str, word: &str) -> bool {
-    words.split_ascii_whitespace().any(|candidate| candidate == word)
-}
+use crate::Word;
 
 /// Arguments with `-rf` taken apart and the values of flags set aside.
 #[derive(Debug, Default)]

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use tenter_text::listed;
+
 use crate::{UNKNOWN, Word};
 
 /// A program or builtin with its expanded arguments.
@@ -102,7 +104,7 @@ impl Command {
         let folder = self.name.text.rsplit_once('/').map(|(folder, _)| folder);
         matches!(self.kind, Kind::Program | Kind::Wrapper)
             && self.name.is_literal()
-            && folder.is_none_or(|folder| crate::listed(SYSTEM_FOLDERS, folder))
+            && folder.is_none_or(|folder| listed(SYSTEM_FOLDERS, folder))
     }
 
     /// The program's name, then the arguments.

@@ -17,9 +17,10 @@ mod word;
 use std::path::Path;
 
 pub use allow_list::{KnownFlag, Recognised, recognise};
-pub use arguments::{Arguments, listed};
+pub use arguments::Arguments;
 pub use command::{Command, Kind, Redirect, Status};
 pub use programs::Code;
+pub use tenter_text::listed;
 use walk::Walker;
 pub use word::{UNKNOWN, Word, normalise};
 

@@ -46,6 +46,10 @@ const HOME_VARIABLES: [(&str, &str); 3] = [
 
 impl Surroundings<'_> {
     fn read(&self, line: &str) -> Result<Script, Unreadable> {
+        self.with_start(|start| tenter_bash::read(line, start))
+    }
+
+    fn with_start<T>(&self, read: impl FnOnce(Start) -> T) -> T {
         let in_home = HOME_VARIABLES.map(|(name, path)| (name, self.home.map(|it| it.join(path))));
         let known = [
             ("HOME", self.home),
@@ -56,7 +60,7 @@ impl Surroundings<'_> {
         let all = known.into_iter().chain(in_home.iter().map(|(name, it)| (*name, it.as_deref())));
         let variables: Vec<_> = all.filter_map(|(name, path)| Some((name, path?))).collect();
         let work_tree = Some(self.project_root);
-        tenter_bash::read(line, Start { folder: self.cwd, work_tree, variables: &variables })
+        read(Start { folder: self.cwd, work_tree, variables: &variables })
     }
 }
 

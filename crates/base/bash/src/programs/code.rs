@@ -1,7 +1,9 @@
 //! Where shells and other interpreters get the code that they run.
 
+use tenter_text::listed;
+
 use crate::syntax::ELEMENT_SEPARATOR;
-use crate::{Arguments, Command, Shell, UNKNOWN, Word, listed};
+use crate::{Arguments, Command, Shell, UNKNOWN, Word};
 
 const SHELLS: &str = "sh bash zsh dash ksh ash mksh fish csh tcsh";
 /// Other commands whose code is Bash.

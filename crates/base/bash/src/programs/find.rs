@@ -1,7 +1,9 @@
 //! What `find` finds and runs.
 
+use tenter_text::listed;
+
 use super::Wrapped;
-use crate::{Command, Status, UNKNOWN, Word, listed};
+use crate::{Command, Status, UNKNOWN, Word};
 
 const RUNNERS: &str = "-exec -execdir -ok -okdir";
 

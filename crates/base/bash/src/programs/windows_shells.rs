@@ -1,7 +1,9 @@
 //! Where `pwsh`, `powershell` and `cmd` get their code.
 
+use tenter_text::listed;
+
 use super::code::{ShellCode, script_or_input};
-use crate::{Code, Command, Shell, Word, listed};
+use crate::{Code, Command, Shell, Word};
 
 /// Options of PowerShell that take a value. All options may be abbreviated.
 const VALUED: &str = "executionpolicy ep workingdirectory wd windowstyle version inputformat \

@@ -1,7 +1,9 @@
 //! Programs that run the command in their arguments.
 
+use tenter_text::listed;
+
 use crate::walk::MOST_WORDS;
-use crate::{Arguments, Command, Status, UNKNOWN, Word, listed};
+use crate::{Arguments, Command, Status, UNKNOWN, Word};
 
 struct Wrapper {
     names: &'static str,

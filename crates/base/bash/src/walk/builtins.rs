@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use tenter_text::listed;
+
 use super::Walker;
-use crate::{Arguments, Command, UNKNOWN, Word, listed};
+use crate::{Arguments, Command, UNKNOWN, Word};
 
 /// Builtins whose `NAME=value` arguments are assignments.
 pub(super) const DECLARERS: &str = "export declare typeset local readonly";

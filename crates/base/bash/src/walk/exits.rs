@@ -1,8 +1,9 @@
 //! The commands after which the next statement does not run.
 
+use tenter_text::listed;
+
 use super::Walker;
 use super::control_flow::last_pipeline;
-use crate::listed;
 use crate::syntax::{Compound, Item, Modifier, Piece, Pipeline, Stage};
 
 /// The exit code of an `exit` that hands a failure on, and so does not hide it.

@@ -6,9 +6,11 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use tenter_text::listed;
+
 use super::Walker;
 use super::output::TEMPORARY_FILE;
-use crate::{Arguments, Command, Word, listed};
+use crate::{Arguments, Command, Word};
 
 /// Commands that fail too seldom to reckon with.
 const RELIABLE: &str = ": echo printf pwd true export local unset umask";

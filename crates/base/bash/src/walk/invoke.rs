@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use tenter_text::listed;
+
 use super::{Place, Walker};
 use crate::programs::{ShellCode, Wrapped};
-use crate::{Code, Command, Kind, Word, listed};
+use crate::{Code, Command, Kind, Word};
 
 impl Walker<'_> {
     /// Lists `command` and what it runs.

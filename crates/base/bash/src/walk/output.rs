@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use tenter_text::listed;
+
 use super::windows_command::windows_output;
 use super::{Place, Walker};
 use crate::syntax::bash::escapes;
-use crate::{Arguments, Command, Shell, UNKNOWN, Word, listed};
+use crate::{Arguments, Command, Shell, UNKNOWN, Word};
 
 /// What `mktemp` prints: a name that is [`UNKNOWN`].
 pub(super) const TEMPORARY_FILE: &str = "/tmp/\u{fffd}";

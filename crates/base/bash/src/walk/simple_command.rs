@@ -1,10 +1,12 @@
 //! Builds a command from its assignments, words and redirections.
 
+use tenter_text::listed;
+
 use super::builtins::DECLARERS;
 use super::{Place, Walker};
 use crate::syntax::{Item, Piece, Redirection};
 use crate::word::is_name;
-use crate::{Redirect, Shell, UNKNOWN, Word, listed};
+use crate::{Redirect, Shell, UNKNOWN, Word};
 
 /// The left side of an assignment.
 struct Assigned<'a> {

@@ -1,9 +1,11 @@
 //! Commands, variables and output in PowerShell and `cmd`.
 
+use tenter_text::listed;
+
 use super::{Place, Walker};
 use crate::syntax::{ELEMENT_SEPARATOR, Item, Piece, READ_ONLY_HOME};
 use crate::windows::{self, Paths};
-use crate::{Command, Redirect, UNKNOWN, Word, listed};
+use crate::{Command, Redirect, UNKNOWN, Word};
 
 /// Variables that are always set, and their usual values. `~` is the home folder.
 const USUAL_VALUES: [(&str, &str); 16] = [

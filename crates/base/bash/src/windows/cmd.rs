@@ -1,8 +1,10 @@
 //! The builtins of `cmd`, and the tools that take switches as it does.
 
+use tenter_text::listed;
+
 use super::paths::{Paths, search, split_name};
 use super::{command, disk};
-use crate::{Word, listed};
+use crate::Word;
 
 /// Whether `word` is `/s`, `/s/q` or `/a:h`.
 pub(super) fn is_switch(word: &Word) -> bool {

@@ -1,10 +1,12 @@
 //! The cmdlets that destroy something, run something, or pick the files for one that does.
 
+use tenter_text::listed;
+
 use super::parameters::Parameters;
 use super::paths::{Paths, is_in_other_provider, search, split_name};
 use super::{cmd, command, disk, elements, program};
 use crate::walk::MOST_WORDS;
-use crate::{UNKNOWN, Word, listed};
+use crate::{UNKNOWN, Word};
 
 /// Aliases that are real programs off Windows. With flags such as `-rf`, that is what is meant.
 const POSIX_NAMES: &str = "rm rmdir cp mv ls cat tee sort mkdir";

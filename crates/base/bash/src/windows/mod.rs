@@ -9,9 +9,11 @@ mod paths;
 pub(crate) use cmdlets::stops_on_error;
 pub(crate) use paths::Paths;
 
+use tenter_text::listed;
+
 use crate::syntax::ELEMENT_SEPARATOR;
 use crate::walk::MOST_WORDS;
-use crate::{Shell, Word, listed};
+use crate::{Shell, Word};
 
 /// Programs whose arguments are code or text, in which a backslash stays one.
 const TAKE_TEXT: &str = "cmd pwsh powershell echo";

@@ -1,7 +1,9 @@
 //! Binds arguments to a cmdlet's parameters, which may be abbreviated and in any letter case.
 
+use tenter_text::listed;
+
 use super::elements;
-use crate::{Word, listed};
+use crate::Word;
 
 /// What all cmdlets take, in the notation of [`Parameters::bind`].
 const COMMON: &str = "whatif wi confirm cf verbose debug passthru erroraction= ea= errorvariable= \

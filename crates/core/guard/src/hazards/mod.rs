@@ -2,6 +2,7 @@
 
 mod changes;
 mod downloads;
+mod failed_cd;
 mod files;
 mod git;
 mod history;
@@ -12,7 +13,7 @@ mod work;
 
 use std::path::Path;
 
-use tenter_bash::{Command, Flaw, Kind, Unreadable};
+use tenter_bash::{Command, Flaw, Kind, Shell, Unreadable};
 
 use crate::objection::worst;
 use crate::rules::{Invocation, built_in};
@@ -55,7 +56,8 @@ fn unseen_surroundings(rules: &RuleSet) -> Surroundings<'_> {
 
 fn object_to_line(line: &str, around: &Surroundings, sight: Sight) -> Option<Objection> {
     match around.read(line) {
-        Ok(script) => object_in_sight(&script.commands, around, sight),
+        Ok(script) => object_in_sight(&script.commands, around, sight)
+            .or_else(|| failed_cd::object(Shell::Bash, line, &script, around, sight)),
         Err(Unreadable { flaw, legible }) => {
             let reason = format!("This command cannot be checked: {flaw}.");
             let unreadable = Objection::ask("line.unreadable", reason, "Split it up.");

@@ -7,4 +7,5 @@ mod padding;
 mod properties;
 mod repository;
 mod scratch;
+mod shell_semantics;
 mod user_rules;

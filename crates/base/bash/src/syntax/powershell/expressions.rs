@@ -1,9 +1,11 @@
 //! Values, operators and assignments. Only `+` and `,` are worked out.
 
+use tenter_text::listed;
+
 use super::strings::{is_double_quote, is_name_character, is_single_quote};
 use super::{Parser, ends_word, opaque, separator, value_of};
+use crate::Flaw;
 use crate::syntax::{Piece, READ_ONLY_HOME, Stage, Statement};
-use crate::{Flaw, listed};
 
 impl<'a> Parser<'a> {
     /// Whether what comes next is a value, and not a command's name such as `7z`.

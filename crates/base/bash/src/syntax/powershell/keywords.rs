@@ -2,14 +2,17 @@
 
 use std::rc::Rc;
 
-use super::{Parser, ends_word, value_of};
-use crate::syntax::{Branch, Compound, List, Piece, Stage};
-use crate::{Flaw, listed};
+use tenter_text::listed;
 
-/// Each starts a clause of conditions, options and a block, any of which may be missing. So an
-/// `else` or a `catch` is read as a statement of its own.
-const CLAUSES: &str = "if elseif else while until do for try catch finally trap param dynamicparam \
-    begin process end clean switch";
+use super::{Parser, ends_word, value_of};
+use crate::Flaw;
+use crate::syntax::{Branch, Compound, List, Piece, Stage};
+
+/// Each starts a clause of conditions, options and a block, any of which may be missing.
+const CLAUSES: &str =
+    "if while until do for try trap param dynamicparam begin process end clean switch";
+/// These add a clause to the statement before them.
+const FURTHER_CLAUSES: &str = "elseif else catch finally";
 
 impl Parser<'_> {
     pub(super) fn keyword_statement(&mut self) -> Option<Stage> {
@@ -24,13 +27,29 @@ impl Parser<'_> {
             ("exit" | "throw", _) => self.leave("exit"),
             ("return", _) => self.leave("return"),
             (_, Some('(' | '{' | '[' | '-' | '#')) if listed(CLAUSES, &keyword) => {
-                Stage::Compound(Compound::Branches(vec![self.clause(&keyword)]), Vec::new())
+                let mut branches = vec![self.clause(&keyword)];
+                while self.eat_further_keyword() {
+                    branches.push(self.clause(""));
+                }
+                Stage::Compound(Compound::Branches(branches), Vec::new())
             }
             _ => {
                 self.cursor.rest = start;
                 return None;
             }
         })
+    }
+
+    fn eat_further_keyword(&mut self) -> bool {
+        let start = self.cursor.rest;
+        self.skip_line_breaks();
+        let keyword = self.cursor.take_until(|c| c == '[' || ends_word(c));
+        let is_next = listed(FURTHER_CLAUSES, &keyword.to_ascii_lowercase());
+        if !is_next {
+            self.cursor.rest = start;
+        }
+        self.cursor.count_token();
+        is_next
     }
 
     fn clause(&mut self, keyword: &str) -> Branch {

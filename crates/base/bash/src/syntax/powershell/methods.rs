@@ -1,8 +1,9 @@
 //! Properties and method calls. The .NET methods that download or destroy become commands.
 
+use tenter_text::listed;
+
 use super::strings::is_name_character;
-use super::{Parser, opaque, value_of};
-use crate::listed;
+use super::{Parser, is_line_break, opaque, value_of};
 use crate::syntax::{ELEMENT_SEPARATOR, Piece, Stage, Statement};
 
 /// Members that give the path or the text that their object stands for.
@@ -20,6 +21,9 @@ impl Parser<'_> {
             }
             let rest = self.cursor.rest;
             let after = [".", "?.", "::"].into_iter().find_map(|dot| rest.strip_prefix(dot));
+            // A line may end in the dot.
+            let after =
+                after.map(|it| if it.starts_with(is_line_break) { it.trim_start() } else { it });
             let Some(after) = after.filter(|it| it.starts_with(is_name_character)) else {
                 return value;
             };

@@ -1,8 +1,10 @@
 //! Lists, pipelines and commands.
 
+use tenter_text::listed;
+
 use super::{Parser, ends_word};
+use crate::Flaw;
 use crate::syntax::{Compound, Item, List, Piece, Pipeline, Runs, Stage, Statement};
-use crate::{Flaw, listed};
 
 impl Parser<'_> {
     /// The statements up to the end of the text, passing over stray closers.

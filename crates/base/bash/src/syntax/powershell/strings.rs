@@ -1,8 +1,10 @@
 //! Quotes, here-strings, escapes and variables.
 
+use tenter_text::listed;
+
 use super::{Parser, is_line_break, value_of};
+use crate::Flaw;
 use crate::syntax::{Piece, READ_ONLY_HOME, push_text};
-use crate::{Flaw, listed};
 
 pub(super) fn is_single_quote(character: char) -> bool {
     matches!(character, '\'' | '\u{2018}'..='\u{201b}')
