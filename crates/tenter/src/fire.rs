@@ -99,56 +99,67 @@ impl Fire {
 fn explain(event: &str, fired: &[Fired]) -> Report {
     let combined = Review::combine(fired.iter().map(|hook| &hook.review));
     let effects: Vec<Effect> = combined.effects.iter().map(|(effect, _)| *effect).collect();
-    let hooks = fired.iter().map(|Fired { name, answer, time, review }| {
-        json!({
-            "name": name, "milliseconds": time.as_secs_f64() * 1000.0, "exit_code": answer.exit_code,
-            "stdout": answer.stdout, "stderr": answer.stderr, "effects": review.effects, "faults": review.faults,
-        })
-    });
-    let json = json!({"event": event, "hooks": hooks.collect::<Vec<_>>(), "effects": effects, "faults": combined.faults});
-    let mut report = Report::new(json);
-    for Fired { name, answer, time, review } in fired {
-        let is_silent =
-            answer.stdout.trim().is_empty() && answer.exit_code == 0 && review.faults.is_empty();
-        report.styled(
-            HEADING,
-            format!("{name:30}"),
-            format!(
-                " {:6.1} ms{}",
-                time.as_secs_f64() * 1000.0,
-                if is_silent { "  silent" } else { "" }
-            ),
-        );
-        if review.effects.is_empty() && !answer.stdout.trim().is_empty() {
-            report.styled(DIM, "  printed: ", tenter_text::one_line(&answer.stdout, 400));
-        }
-        for (effect, text) in &review.effects {
-            report.styled(
-                DIM,
-                format!("  {effect}"),
-                format!(
-                    "{}{}",
-                    if text.is_empty() { "" } else { ": " },
-                    text.replace('\n', "\n    ")
-                ),
-            );
-        }
-        for fault in &review.faults {
-            report.styled(BAD, "  problem: ", fault);
-        }
+    let mut report = Report::new(json!({
+        "event": event,
+        "hooks": fired.iter().map(hook_as_json).collect::<Vec<_>>(),
+        "effects": effects,
+        "faults": combined.faults,
+    }));
+    for hook in fired {
+        explain_hook(&mut report, hook);
     }
-    let summary: Vec<String> = effects.iter().map(ToString::to_string).collect();
-    let nothing =
-        if fired.is_empty() { "no hook matches, so nothing happens" } else { "no effect" };
-    report.styled(
-        HEADING,
-        format!("{event}: "),
-        if summary.is_empty() { nothing.into() } else { summary.join(", ") },
-    );
-    for fault in &combined.faults {
-        report.styled(BAD, "  problem: ", fault);
-    }
+
+    let summary = if fired.is_empty() {
+        "no hook matches, so nothing happens".into()
+    } else if effects.is_empty() {
+        "no effect".into()
+    } else {
+        effects.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+    };
+    report.styled(HEADING, format!("{event}: "), summary);
+    list_faults(&mut report, &combined);
+
     let is_faulty =
         !combined.faults.is_empty() || fired.iter().any(|hook| !hook.review.faults.is_empty());
     report.exit_with(is_faulty.into())
+}
+
+fn hook_as_json(hook: &Fired) -> Value {
+    json!({
+        "name": hook.name,
+        "milliseconds": milliseconds(hook),
+        "exit_code": hook.answer.exit_code,
+        "stdout": hook.answer.stdout,
+        "stderr": hook.answer.stderr,
+        "effects": hook.review.effects,
+        "faults": hook.review.faults,
+    })
+}
+
+fn explain_hook(report: &mut Report, hook: &Fired) {
+    let Fired { name, answer, review, .. } = hook;
+    let has_printed = !answer.stdout.trim().is_empty();
+    let is_silent = !has_printed && answer.exit_code == 0 && review.faults.is_empty();
+    let remark = if is_silent { "  silent" } else { "" };
+    report.styled(HEADING, format!("{name:30}"), format!(" {:6.1} ms{remark}", milliseconds(hook)));
+
+    if has_printed && review.effects.is_empty() {
+        report.styled(DIM, "  printed: ", tenter_text::one_line(&answer.stdout, 400));
+    }
+    for (effect, text) in &review.effects {
+        let separator = if text.is_empty() { "" } else { ": " };
+        let indented = text.replace('\n', "\n    ");
+        report.styled(DIM, format!("  {effect}"), format!("{separator}{indented}"));
+    }
+    list_faults(report, review);
+}
+
+fn list_faults(report: &mut Report, review: &Review) {
+    for fault in &review.faults {
+        report.styled(BAD, "  problem: ", fault);
+    }
+}
+
+fn milliseconds(hook: &Fired) -> f64 {
+    hook.time.as_secs_f64() * 1000.0
 }

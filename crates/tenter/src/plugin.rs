@@ -5,9 +5,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use hook_contract::registry::Registry;
+use tenter_text::nearest;
 
 use crate::report::Report;
 
@@ -26,13 +27,14 @@ pub struct Run {
 impl Run {
     pub fn run(self) -> Result<Report> {
         let program = hook_program(&root()?, &self.name);
-        let status = Command::new(&program).args(self.arguments).status().with_context(|| {
-            let nearest =
-                tenter_text::nearest(&self.name, tenter_config::HOOKS).unwrap_or_default();
-            format!("cannot run {}; did you mean {nearest}?", program.display())
-        })?;
-        Ok(Report::default()
-            .exit_with(status.code().and_then(|code| code.try_into().ok()).unwrap_or(1)))
+        if !program.is_file() {
+            let nearest = nearest(&self.name, tenter_config::HOOKS).unwrap_or_default();
+            bail!("there is no hook {}; did you mean {nearest}?", program.display());
+        }
+        let status = Command::new(&program).args(self.arguments).status();
+        let status = status.with_context(|| format!("cannot run {}", program.display()))?;
+        let exit_code = status.code().and_then(|code| code.try_into().ok());
+        Ok(Report::default().exit_with(exit_code.unwrap_or(1)))
     }
 }
 

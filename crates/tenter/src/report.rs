@@ -8,12 +8,15 @@ use anyhow::Result;
 use clap::builder::styling::{AnsiColor, Style};
 use serde_json::{Value, json};
 use tenter_text::printable;
+use unicode_width::UnicodeWidthStr;
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const NOTE: Style = AnsiColor::Yellow.on_default();
 pub const HEADING: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
+
+const COLUMN_GAP: usize = 2;
 
 /// One result, for scripts and for people.
 #[derive(Default)]
@@ -52,17 +55,19 @@ impl Report {
 
     /// Adds rows in aligned columns. The first row is their headings.
     pub fn table<const N: usize>(&mut self, rows: &[[String; N]]) {
-        let width =
-            |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-        let widths: [usize; N] = std::array::from_fn(width);
+        let rows: Vec<[String; N]> =
+            rows.iter().map(|row| row.each_ref().map(|cell| printable(cell))).collect();
+        let widths: [usize; N] = std::array::from_fn(|column| {
+            rows.iter().map(|row| row[column].width()).max().unwrap_or(0)
+        });
         for (index, row) in rows.iter().enumerate() {
-            let cells: Vec<String> =
-                row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-            self.styled(
-                if index == 0 { HEADING } else { Style::new() },
-                cells.join("  ").trim_end(),
-                "",
-            );
+            let mut line = String::new();
+            for (cell, width) in row.iter().zip(widths) {
+                line += cell;
+                line += &" ".repeat(width - cell.width() + COLUMN_GAP);
+            }
+            let style = if index == 0 { HEADING } else { Style::new() };
+            self.styled(style, line.trim_end(), "");
         }
     }
 
@@ -88,10 +93,10 @@ pub fn print(report: Result<Report>, as_json: bool, notices: &[String]) -> ExitC
         complain(BAD, "error", &format!("{error:#}"));
         Report::new(json!({"error": format!("{error:#}")})).exit_with(1)
     });
-    let written = match report.json.filter(|_| as_json) {
-        Some(json) => writeln!(io::stdout(), "{json:#}"),
-        None if report.is_verbatim => io::stdout().write_all(report.text.as_bytes()),
-        None => anstream::stdout().write_all(report.text.as_bytes()),
+    let written = match report.json {
+        Some(json) if as_json => writeln!(io::stdout(), "{json:#}"),
+        _ if report.is_verbatim => io::stdout().write_all(report.text.as_bytes()),
+        _ => anstream::stdout().write_all(report.text.as_bytes()),
     };
     match written.and_then(|()| io::stdout().flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -99,5 +104,21 @@ pub fn print(report: Result<Report>, as_json: bool, notices: &[String]) -> ExitC
             ExitCode::FAILURE
         }
         _ => report.exit_code.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_line_up_on_the_screen() {
+        let rows = [["project", "loops"], ["결제", "1"], ["cafe\u{301}", "2"], ["a\x1b[31mb", "3"]];
+        let mut report = Report::default();
+        report.table(&rows.map(|row| row.map(String::from)));
+        assert_eq!(
+            printable(&report.text),
+            "project  loops\n결제     1\ncafe\u{301}     2\nab       3\n"
+        );
     }
 }

@@ -93,7 +93,10 @@ impl Dispatcher<'_> {
         else {
             return Fired { name: "(not run: needs the client)".into(), ..Fired::default() };
         };
-        let program = line.rsplit('/').next().unwrap_or_default().trim_matches(['"', '\'']);
+        let program = match line.rsplit_once('/') {
+            Some((_, file)) => file.trim_matches(['"', '\'']),
+            None => line,
+        };
         let words = [program].into_iter().chain(args.iter().flatten().map(String::as_str));
         let name = words.collect::<Vec<_>>().join(" ");
         let limit = hook
