@@ -33,15 +33,14 @@ fn no_command_outlasts_its_job() {
     assert_eq!(job(leaves_children, 60_000).run(|| false).unwrap().0.failure(), None);
     assert!(!is_alive("child") && !is_alive("daemon"));
 
-    let (ending, output) =
-        job("trap '' TERM; echo $$ >flood; cat /dev/zero | tr '\\0' x", 500).run(|| false).unwrap();
-    assert!(
-        matches!(ending, Ending::TimedOut(_))
-            && output.excerpt(2000).len() <= 2000
-            && !is_alive("flood")
-    );
+    assert!(matches!(job("sleep 600", 10).run(|| false).unwrap().0, Ending::TimedOut(_)));
 
-    assert_eq!(job("sleep 600", 60_000).run(|| true).unwrap().0, Ending::Abandoned);
+    let flood =
+        "trap '' TERM; echo $$ >flood; head -c 9999999 /dev/zero | tr '\\0' x; touch flooded; yes";
+    let has_flooded = || folder.path().join("flooded").exists();
+    let (ending, output) = job(flood, 60_000).run(has_flooded).unwrap();
+    assert_eq!(ending, Ending::Abandoned);
+    assert!(output.excerpt(2000).len() <= 2000 && !is_alive("flood"));
 
     let hostile = ["$(touch x) 'y".as_ref()];
     let (_, output) =

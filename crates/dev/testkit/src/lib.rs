@@ -40,10 +40,10 @@ pub fn program(name: &str) -> PathBuf {
 
 /// Waits for `condition`, and fails the test if it does not come.
 #[track_caller]
-pub fn eventually(what: &str, patience: Duration, mut condition: impl FnMut() -> bool) {
+pub fn eventually(what: &str, limit: Duration, mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed() < patience, "gave up waiting until {what}");
+        assert!(start.elapsed() < limit, "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
 }

@@ -171,7 +171,8 @@ impl Model {
     pub(crate) fn start() -> Self {
         let model =
             Self { server: Arc::new(Server::http("127.0.0.1:0").unwrap()), script: Arc::default() };
-        let (server, script) = (model.server.clone(), model.script.clone());
+        let server = model.server.clone();
+        let script = model.script.clone();
         thread::spawn(move || {
             for mut http in server.incoming_requests() {
                 let mut body = String::new();

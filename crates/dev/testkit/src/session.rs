@@ -59,12 +59,11 @@ impl Session<'_> {
     pub fn try_fire(&self, name: &str, fields: Value) -> Replies {
         let registry: Registry =
             serde_json::from_slice(&fs::read(plugin().join("hooks.json")).unwrap()).unwrap();
-        let (sandbox, data) = (self.sandbox, self.sandbox.home.join("plugin-data"));
-        let prepare = |command: &mut _| _ = sandbox.isolate(command);
+        let prepare = |command: &mut _| _ = self.sandbox.isolate(command);
         let dispatcher = Dispatcher {
             plugin_root: plugin(),
-            plugin_data: &data,
-            project: &sandbox.project,
+            plugin_data: &self.sandbox.home.join("plugin-data"),
+            project: &self.sandbox.project,
             prepare: &prepare,
         };
         Replies(dispatcher.fire(&registry, &self.payload(name, fields)))

@@ -59,6 +59,11 @@ impl Sandbox {
         text.chars().map(spell).collect()
     }
 
+    /// [`show`](Self::show)s each of several, with a blank line between them.
+    pub fn show_each(&self, steps: &[impl Display]) -> String {
+        steps.iter().map(|step| self.show(step)).collect::<Vec<_>>().join("\n")
+    }
+
     /// Runs `tenter`, and [`show`](Self::show)s the command with what it printed.
     pub fn show_tenter(&self, arguments: &[&str]) -> String {
         self.show(&format!("$ tenter {}\n{}\n", arguments.join(" "), self.tenter(arguments)))

@@ -1,6 +1,6 @@
 //! The examples in the guide to writing hooks, each run as it is written there.
 
-use std::{fs, thread};
+use std::{fs, io, thread};
 
 use hook_contract::registry::{Executor, Registry};
 use serde_json::json;
@@ -66,12 +66,13 @@ fn agent() {
 
 #[test]
 fn http() {
-    let (sandbox, server) = (Sandbox::new(&[]), tiny_http::Server::http("127.0.0.1:0").unwrap());
+    let sandbox = Sandbox::new(&[]);
+    let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
     let settings =
         guide(r#""type": "http""#).replace("127.0.0.1:8080", &server.server_addr().to_string());
     let received = thread::spawn(move || {
-        let (mut request, mut event) = (server.recv().unwrap(), String::new());
-        request.as_reader().read_to_string(&mut event).unwrap();
+        let mut request = server.recv().unwrap();
+        let event = io::read_to_string(request.as_reader()).unwrap();
         let reply = json!({"hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": "from the server"}});
         request.respond(tiny_http::Response::from_string(reply.to_string())).unwrap();
         event

@@ -7,7 +7,8 @@ use std::{env, fs};
 
 use serde_json::json;
 use testkit::{
-    Printed, SOON, Sandbox, assert_has, bash, checkout, client_program, eventually, plugin,
+    Printed, SOON, Sandbox, assert_has, assert_snapshot, bash, checkout, client_program,
+    eventually, plugin,
 };
 
 use crate::done;
@@ -148,12 +149,11 @@ fn install_says_what_to_get() {
     let sandbox = Sandbox::without_git();
     let bin = sandbox.home.join("bin");
     sandbox.shell("mkdir \"$HOME/bin\" && for tool in bash dirname mkdir mktemp rm; do ln -s \"$(command -v $tool)\" \"$HOME/bin\"; done");
-    let install = || {
-        Printed::of(sandbox.command(checkout().join("scripts/install")).env("PATH", &bin)).failure()
-    };
-    assert_has(&install(), &["npm install -g @anthropic-ai/claude-code"]);
+    let install =
+        || Printed::of(sandbox.command(checkout().join("scripts/install")).env("PATH", &bin));
+    let without_the_client = install();
     sandbox.mock("claude", "exit 0");
-    assert_has(&install(), &["https://rustup.rs"]);
+    assert_snapshot!(sandbox.show_each(&[without_the_client, install()]));
 }
 
 fn install_from_git(sandbox: &Sandbox, sources: &Path) {
@@ -178,21 +178,19 @@ fn from_git_the_user_is_told_until_it_is_ready_and_why_a_build_failed() {
     install_from_git(&sandbox, &copy_sources(&sandbox));
     let client = sandbox.bare_client().with(["--allowedTools", "Bash"]);
     client.model.will([bash("true")]);
-    assert_eq!(client.run("Hello.").told_user().lines().count(), 1);
-    assert_has(
-        &client.run("ralph fix it").told_user(),
-        &["not ready, so no mode was started", "building itself"],
-    );
+    let told = |prompt: &str| format!("> {prompt}\n{}", client.run(prompt).told_user());
+    let while_building = told("Hello.") + &told("ralph fix it");
     eventually("the build runs", SOON, || sandbox.home.join("builds").exists());
     sandbox.write(sandbox.home.join("go"), "");
     eventually("the build fails", SOON, || {
         build_files(&sandbox, "failed") == 1 && build_files(&sandbox, "lock") == 0
     });
     assert_eq!(sandbox.read(sandbox.home.join("builds")), "\n");
-    assert_has(&client.run("Hello.").told_user(), &["its build failed: error: no \"linker\""]);
+    let after_the_failure = told("Hello.");
     eventually("the next try has ended", SOON, || {
         sandbox.read(sandbox.home.join("builds")).len() == 2 && build_files(&sandbox, "lock") == 0
     });
+    assert_snapshot!(sandbox.show_each(&[while_building, after_the_failure]));
 }
 
 #[test]

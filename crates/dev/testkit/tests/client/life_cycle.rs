@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::json;
-use testkit::{Request, Sandbox, Turn, assert_has, bash, say, write};
+use testkit::{Request, Sandbox, Turn, assert_has, assert_snapshot, bash, say, write};
 
 use crate::{agent, done};
 
@@ -85,10 +85,7 @@ fn init_reports_problems_and_maintenance_prunes() {
     sandbox.shell("touch -t 202001010000 \"$XDG_DATA_HOME\"/tenter/sessions/*");
     sandbox.configure("loop.maks = 3");
     let told = client.run_with("Hello.", &["--maintenance"]).told_user();
-    assert_has(
-        &told,
-        &["config.toml:1: unknown key `loop.maks`", "removed the data of 1 old session"],
-    );
+    assert_snapshot!(sandbox.show(&told));
     assert!(!sandbox.state().join("sessions").join(old.session).exists());
     assert_has(
         &client.run_with("Hello.", &["--init"]).told_claude(),
@@ -127,7 +124,8 @@ fn a_subagent_that_an_api_error_ends_is_not_left_running() {
 #[test]
 fn one_whole_story() {
     let sandbox = Sandbox::failing_crate();
-    let (client, project) = (sandbox.client(), sandbox.project.clone());
+    let client = sandbox.client();
+    let project = sandbox.project.clone();
     client.model.intercept(move |request: &Request| {
         let name =
             request.subtask().filter(|name| name != "forgetful" && request.replies() == 0)?;

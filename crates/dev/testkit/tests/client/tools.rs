@@ -1,9 +1,16 @@
 //! The hooks around tool calls. Every command here is harmless, or a mock.
 
 use serde_json::json;
-use testkit::{Printed, SOON, Sandbox, assert_has, bash, call, eventually, program, say, write};
+use testkit::{
+    Printed, SOON, Sandbox, Turn, assert_has, bash, call, eventually, program, say, write,
+};
 
 use crate::agent;
+
+/// Claude waits until `files`, which the shell expands, have a match for `pattern`.
+fn wait_for(pattern: &str, files: &str) -> Turn {
+    bash(&format!("until grep -qsw '{pattern}' {files}; do sleep 0.05; done"))
+}
 
 const MAKEFILE: (&str, &str) = ("Makefile", "test:\n\ttouch ran\n");
 
@@ -70,7 +77,8 @@ fn an_untrusted_project_runs_nothing() {
 fn claude_hears_what_an_edit_broke_what_was_formatted_and_what_keeps_failing() {
     let sandbox = Sandbox::new(&[]);
     sandbox.configure("format.'*.{txt,md}' = 'sed -i.bak s/ugly/pretty/'");
-    let (client, hostile) = (sandbox.client(), "$(touch x) 'a.txt");
+    let client = sandbox.client();
+    let hostile = "$(touch x) 'a.txt";
     let failing = || bash("no-such-program");
     let writes = [("a.json", "{\n\"a\": 1,\n}"), (hostile, "ugly"), ("fine.json", "{}")];
     client.model.will(
@@ -126,14 +134,13 @@ fn a_background_failure_reaches_claude_while_it_still_works() {
     let sandbox = Sandbox::new(&[("go", "")]);
     sandbox.configure(SLOW_CHECK);
     let client = sandbox.client();
-    let await_failure = bash(
-        "until grep -qs 'background check' \"$XDG_DATA_HOME\"/tenter/log.jsonl; do sleep 0.05; done; sleep 1",
-    );
-    client.model.will([write(sandbox.project.join("a.txt"), "BAD line"), await_failure]);
-    assert_has(
-        &client.run("Edit it.").requests[2].text(),
-        &["the background check", "failed (exit code 1)"],
-    );
+    // Claude works until it has heard, so a wake-up cannot be what tells it.
+    client.model.intercept(|request| {
+        let is_waiting = request.replies() > 0 && !request.text().contains("the background check");
+        is_waiting.then(|| bash("sleep 0.1"))
+    });
+    client.model.will([write(sandbox.project.join("a.txt"), "BAD line")]);
+    assert_has(&client.run("Edit it.").told_claude(), &["failed (exit code 1)", "BAD line"]);
 }
 
 #[test]
@@ -156,13 +163,15 @@ fn subagents_are_limited_and_get_their_roles_model() {
     let sandbox = Sandbox::new(&[]);
     sandbox.configure("agents.max_parallel = 2\nteam.models.tester = 'haiku'");
     let client = sandbox.client();
+    // The first two keep their places until the third has been turned away.
     client.model.intercept(|request| {
-        request.subtask().filter(|_| request.replies() == 0).map(|_| bash("sleep 2"))
+        let is_starting = request.subtask().is_some() && request.replies() == 0;
+        is_starting.then(|| wait_for("denied a subagent", "\"$XDG_DATA_HOME\"/tenter/log.jsonl"))
     });
     let tester = |name| agent(name, "Role: Tester", false);
     client.model.will([
         // The client writes its transcript a moment after a reply.
-        bash("sleep 1").with_tokens(870_000),
+        wait_for("87000[0]", "\"$HOME\"/.claude/projects/*/*.jsonl").with_tokens(870_000),
         tester("a").and(tester("b")).and(tester("c")).with_tokens(870_000),
     ]);
     let run = client.run("team: --max 1 test everything");

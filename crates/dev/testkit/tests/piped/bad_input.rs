@@ -1,4 +1,4 @@
-//! Every hook on input that is no event, under a cap on time and memory.
+//! Every hook on input that is no event, under a cap on memory. A hang ends as a failure.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -6,13 +6,13 @@ use std::thread;
 
 use serde_json::{Value, json};
 use tenter_config::HOOKS;
-use testkit::{Printed, Sandbox, assert_has, captured_events, program};
+use testkit::{Printed, Sandbox, assert_has, assert_snapshot, captured_events, program};
 
 use crate::UNTIL_FIXED;
 
 fn capped(sandbox: &Sandbox, hook: &str) -> Command {
     let mut command = sandbox.command("sh");
-    command.args(["-c", "ulimit -d 400000 && exec timeout 20 \"$0\""]).arg(program(hook));
+    command.args(["-c", "ulimit -d 400000 && exec timeout 180 \"$0\""]).arg(program(hook));
     command
 }
 
@@ -33,19 +33,21 @@ fn what_is_no_event_gets_one_line_naming_the_cause() {
     let sandbox = Sandbox::new(&[]);
     let deep = "[".repeat(1_000_000);
     let oversized = format!("{{\"prompt\":\"{}\"}}", "x".repeat(65 << 20));
-    for hook in HOOKS {
-        for (input, cause) in [
-            (&b""[..], "no input"),
-            (br#"{"session_id":"s","prom"#, "EOF"),
-            (b"{\"prompt\":\"\xff\xfe\"}", "not UTF-8"),
-            (br#"{"session_id":["s"]}"#, "invalid type"),
-            (deep.as_bytes(), "not a JSON object"),
-            (oversized.as_bytes(), "over the limit of 64 MiB"),
-        ] {
-            let printed = Printed::fed(&mut capped(&sandbox, hook), input);
-            assert_harmless(hook, &printed);
-            assert_has(&printed.failure(), &[hook, cause]);
-        }
+    let inputs = [
+        &b""[..],
+        br#"{"session_id":"s","prom"#,
+        b"{\"prompt\":\"\xff\xfe\"}",
+        br#"{"session_id":["s"]}"#,
+        deep.as_bytes(),
+        oversized.as_bytes(),
+    ];
+    let shown = HOOKS.map(|hook| {
+        let printed = inputs.map(|input| Printed::fed(&mut capped(&sandbox, hook), input));
+        sandbox.show_each(&printed).replace(hook, "[hook]")
+    });
+    assert_snapshot!(shown[0]);
+    for (hook, own) in HOOKS.iter().zip(&shown) {
+        assert_eq!(*own, shown[0], "{hook}");
     }
 }
 

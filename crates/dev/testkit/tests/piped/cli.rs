@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use testkit::{Printed, Sandbox, assert_has, assert_snapshot, checkout, program};
 
 use crate::UNTIL_FIXED;
@@ -94,13 +94,14 @@ fn the_status_line_joins_and_leaves_the_users_own() {
     let file = sandbox.home.join(".claude/settings.json");
     let settings = "{\n    \"z\": 1,\n    \"statusLine\": {\"type\": \"command\", \"command\": \"echo \\\"it's\\\" $(wc -c | tr -d ' ')\"}\n}\n";
     sandbox.write(&file, settings);
-    (0..2).for_each(|_| drop(sandbox.tenter(&["statusline", "--install"]).success()));
+    let install = || sandbox.show_tenter(&["statusline", "--install"]);
+    let mut shown = install() + &install();
     let session = sandbox.session("s");
     session.prompt(UNTIL_FIXED);
     session.done();
     session.fire("subagent-start", json!({}));
 
-    let installed: serde_json::Value = serde_json::from_str(&sandbox.read(&file)).unwrap();
+    let installed: Value = serde_json::from_str(&sandbox.read(&file)).unwrap();
     let input = br#"{"session_id":"s","context_window":{"used_percentage":42}}"#;
     let line = Printed::fed(
         sandbox.command("sh").args(["-c", installed["statusLine"]["command"].as_str().unwrap()]),
@@ -110,12 +111,13 @@ fn the_status_line_joins_and_leaves_the_users_own() {
         line.success(),
         "it's 58\nralph 2/50 · test -f fixed ✗ · 1 subagent · context 42%\n"
     );
-    sandbox.tenter(&["statusline", "--uninstall"]).success();
+    shown += &sandbox.show_tenter(&["statusline", "--uninstall"]);
     assert_eq!(sandbox.read(&file), settings);
 
     sandbox.write(&file, "{ broken");
-    sandbox.tenter(&["statusline", "--install"]).failure();
+    shown += &install();
     assert_eq!(sandbox.read(&file), "{ broken");
+    assert_snapshot!(shown);
 }
 
 #[test]
@@ -123,14 +125,36 @@ fn every_sample_fires_cleanly_and_leaves_no_state() {
     let sandbox = Sandbox::new(&[]);
     for event in hook_contract::events::NAMES {
         let sample = sandbox.tenter(&["sample", event]).success();
-        assert_has(
-            &Printed::fed(sandbox.command(program("tenter")).arg("fire"), sample.as_bytes())
-                .success(),
-            &[event],
-        );
+        let mut fire = sandbox.command(program("tenter"));
+        let fired = Printed::fed(fire.args(["fire", "--json"]), sample.as_bytes()).success();
+        assert_eq!(serde_json::from_str::<Value>(&fired).unwrap()["event"], *event);
     }
     assert!(!sandbox.state().exists());
-    assert_snapshot!(sandbox.show_tenter(&["sample", "Stopp"]));
+}
+
+#[test]
+fn the_tools_for_writing_hooks_explain_themselves() {
+    let sandbox = Sandbox::new(&[]);
+    let fire = |input: &str| {
+        let printed =
+            Printed::fed(sandbox.command(program("tenter")).arg("fire"), input.as_bytes());
+        sandbox.show(&format!("$ echo '{input}' | tenter fire\n{printed}\n"))
+    };
+    let shown = [
+        sandbox.show_tenter(&["sample", "--help"]),
+        sandbox.show_tenter(&["sample"]),
+        sandbox.show_tenter(&["sample", "setup"]),
+        sandbox.show_tenter(&["sample", "Stopp"]),
+        sandbox.show_tenter(&["fire", "--help"]),
+        fire(""),
+        fire("{}"),
+        fire(r#"{"hook_event_name":"Stopp"}"#),
+        fire(r#"{"hook_event_name":"Setup"}"#),
+        fire(r#"{"hook_event_name":"WorktreeRemove"}"#),
+        sandbox.show_tenter(&["run", "--help"]),
+        sandbox.show_tenter(&["run", "audit-logs"]),
+    ];
+    assert_snapshot!(shown.concat());
 }
 
 #[test]
@@ -147,15 +171,7 @@ fn fire_names_replies_that_do_not_do_what_they_seem_to() {
         sandbox.command(program("tenter")).args(["fire", "--plugin", "."]),
         br#"{"hook_event_name":"Stop"}"#,
     );
-    assert_has(
-        &fired.failure(),
-        &[
-            "Stop: ends the turn",
-            "overrides the reply that keeps",
-            "killed at its timeout",
-            "does not wait",
-        ],
-    );
+    assert_snapshot!(sandbox.show(&fired));
 }
 
 #[test]
@@ -171,8 +187,8 @@ fn terminal_conventions_hold() {
     for command in commands.filter(|command| *command != "help") {
         assert_has(&sandbox.tenter(&[command, "--help"]).success(), &["Example"]);
     }
-    assert_has(&sandbox.tenter(&["stauts"]).failure(), &["status"]);
-    assert_has(&sandbox.tenter(&["completions", "zsh"]).success(), &["#compdef tenter"]);
+    assert_snapshot!(sandbox.show_tenter(&["completion", "zsh"]));
+    assert!(sandbox.tenter(&["completions", "zsh"]).success().starts_with("#compdef tenter"));
 
     let config = |variables: &[&str]| {
         Printed::of(
@@ -214,5 +230,5 @@ fn pruning_spares_live_loops_and_notes_and_needs_no_command() {
     age("202001010000");
     sandbox.session("new").fire("session-end", json!({}));
     assert_eq!(sandbox.shell("ls \"$XDG_DATA_HOME/tenter/sessions\""), "live\nnew\n");
-    assert_has(&sandbox.tenter(&["memory"]).success(), &["this"]);
+    assert_snapshot!(sandbox.show_tenter(&["prune"]) + &sandbox.show_tenter(&["memory"]));
 }

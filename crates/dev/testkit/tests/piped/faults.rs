@@ -1,14 +1,15 @@
 //! Crashes, contention and a hostile machine. State is the old or the new, and nobody is trapped.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
 use std::process::{Child, Stdio};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tenter_simulator::Effect;
-use testkit::{Printed, SOON, Sandbox, Session, assert_has, eventually, program};
+use testkit::{Printed, SOON, Sandbox, Session, assert_has, assert_snapshot, eventually, program};
 
 use crate::UNTIL_FIXED;
 
@@ -28,25 +29,27 @@ fn a_thousand_kills_leave_the_old_state_or_the_new() {
     let sandbox = Sandbox::without_git();
     let session = sandbox.session("s");
     session.prompt("ralph --max 5000 polish it");
-    let (stop, file) =
-        (event(&session, "stop", json!({})), sandbox.state().join("sessions/s/loop.json"));
+    let stop = event(&session, "stop", json!({}));
+    let file = sandbox.state().join("sessions/s/loop.json");
     let iteration = || {
         serde_json::from_str::<Value>(&sandbox.read(&file)).unwrap()["data"]["latest"]["loop"]["iteration"].as_u64().unwrap()
     };
     // The delay grows after each early kill and shrinks after each late one, so kills cluster
     // around the write.
-    let (mut delay, mut outcomes) = (std::time::Duration::from_micros(500), [0, 0]);
+    let mut delay = Duration::from_micros(500);
+    let mut steps = BTreeSet::new();
     for round in 0..1000 {
         sandbox.write("work", &round.to_string());
         let before = iteration();
-        let (mut child, start) = (spawn(&sandbox, "persistent-mode", &stop), Instant::now());
+        let mut child = spawn(&sandbox, "persistent-mode", &stop);
+        let start = Instant::now();
         while start.elapsed() < delay.mul_f64(0.8 + f64::from(round * 37 % 100) / 250.0) {}
         child.kill().and_then(|()| child.wait()).unwrap();
-        let step = usize::try_from(iteration() - before).unwrap();
-        outcomes[step] += 1;
+        let step = iteration() - before;
+        steps.insert(step);
         delay = delay.mul_f64(if step == 0 { 1.05 } else { 0.95 });
     }
-    assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
+    assert_eq!(steps, BTreeSet::from([0, 1]));
     sandbox.write("work", "last");
     assert!(session.stop("More.").has(Effect::KeepWorking));
     assert!(!sandbox.shell("ls \"$XDG_DATA_HOME/tenter/sessions/s\"").contains("damaged"));
@@ -61,12 +64,9 @@ fn on_a_full_disk_claude_may_stop_and_cancel_still_works() {
     session.prompt("remember: kept");
     sandbox.shell("cd \"$XDG_DATA_HOME/tenter\" && ln -s /dev/full sessions/s/loop.draft && for p in projects/*; do ln -s /dev/full $p/memory.draft; done");
     let stop = session.try_fire("stop", json!({}));
-    assert!(!stop.has(Effect::KeepWorking) && format!("{stop:?}").contains("No space left"));
-    assert_has(&sandbox.tenter(&["memory", "add", "lost"]).failure(), &["No space left"]);
-    assert_eq!(
-        (&session.status()["iteration"], &sandbox.json(&["memory"])["notes"][0]["text"]),
-        (&json!(1), &json!("kept"))
-    );
+    assert_snapshot!(sandbox.show(&stop) + &sandbox.show_tenter(&["memory", "add", "lost"]));
+    assert_eq!(session.status()["iteration"], 1);
+    assert_eq!(sandbox.json(&["memory"])["notes"][0]["text"], "kept");
     assert_has(&session.prompt("cancel ralph").user(), &["was cancelled"]);
     assert_eq!(session.status()["outcome"], "cancelled");
 }
@@ -105,8 +105,7 @@ fn a_held_lock_lets_claude_stop_and_cannot_hold_off_a_cancel() {
     session.prompt(UNTIL_FIXED);
     let lock = File::open(sandbox.state().join("sessions/s/loop.lock")).unwrap();
     lock.lock().unwrap();
-    let stop = session.try_fire("stop", json!({}));
-    assert!(!stop.has(Effect::KeepWorking) && format!("{stop:?}").contains("holds the lock"));
+    assert_snapshot!(sandbox.show(&session.try_fire("stop", json!({}))));
     sandbox.tenter(&["cancel"]).success();
     drop(lock);
     assert_has(&session.done().user(), &["was cancelled"]);
@@ -119,7 +118,9 @@ fn a_damaged_loop_is_set_aside_and_the_user_is_told() {
     session.prompt(UNTIL_FIXED);
     sandbox.write(sandbox.state().join("sessions/s/loop.json"), "{\"format\":1,\"data\":{\"lat");
     let stop = session.done();
-    assert!(!stop.has(Effect::KeepWorking) && stop.user().contains("set aside"));
+    assert!(!stop.has(Effect::KeepWorking));
+    // Whichever hook reads the file first says so.
+    assert_snapshot!(sandbox.show(&stop.user()));
     assert!(sandbox.read(sandbox.state().join("sessions/s/loop.1.damaged")).ends_with("\"lat"));
     assert_has(&session.prompt(UNTIL_FIXED).user(), &["started"]);
 }

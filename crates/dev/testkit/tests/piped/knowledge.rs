@@ -1,7 +1,7 @@
 //! What Claude is given: the recap, memory and skills, within their budgets.
 
 use serde_json::json;
-use testkit::{Sandbox, assert_has};
+use testkit::{Printed, Sandbox, assert_has, assert_snapshot, program};
 
 #[test]
 fn a_crowded_recap_keeps_what_matters_in_four_kilobytes() {
@@ -89,32 +89,21 @@ fn memory_learns_only_whole_successes_and_never_overwrites_the_user() {
         "- test: `cargo test`\nThe user's notes on this project:\n- Test with --release"
     ));
     sandbox.shell("git worktree add -q ../linked");
-    assert_has(
-        &sandbox.shell(&format!(
-            "cd ../linked/web && '{}' memory",
-            testkit::program("tenter").display()
-        )),
-        &["--release"],
-    );
+    let mut memory = sandbox.command(program("tenter"));
+    memory.arg("memory").current_dir(sandbox.root().join("linked/web"));
+    assert_snapshot!(sandbox.show(&Printed::of(&mut memory)));
 }
 
 #[test]
 fn notes_are_imported_once_and_refused_rather_than_cut() {
     let omc = json!({"techStack": {}, "customNotes": [{"content": "one"}, {"content": "x".repeat(3000)}], "userDirectives": [{"directive": "two"}]});
     let sandbox = Sandbox::new(&[(".omc/project-memory.json", &format!("\u{feff}{omc:#}"))]);
-    assert_has(
-        &sandbox.tenter(&["memory", "import"]).failure(),
-        &["Imported 2 notes", "at most 2000 bytes"],
-    );
-    assert_has(
-        &sandbox.tenter(&["memory", "import"]).failure(),
-        &["Imported 0 notes; 2 already known"],
-    );
-    let session = sandbox.session("s");
-    let told: Vec<String> = (0..5)
-        .map(|number| session.prompt(&format!("Remember: {number} {}", "word ".repeat(380))).user())
-        .collect();
-    assert!(told[3].contains("kept as note") && told[4].contains("not kept"), "{told:?}");
+    let import = || sandbox.show_tenter(&["memory", "import"]);
+    let imports = import() + &import();
+    let notes = [0, 1, 2, 3, 4].map(|number| {
+        sandbox.session("s").prompt(&format!("Remember: {number} {}", "word ".repeat(380)))
+    });
+    assert_snapshot!(imports + &sandbox.show_each(&notes[3..]));
 }
 
 #[test]
@@ -134,10 +123,7 @@ fn skills_come_best_first_within_the_budget_and_follow_edits() {
     sandbox.shell("ln -s \"$HOME/private.md\" .claude/tenter/skills/link.md && sleep 0.1");
     sandbox.configure("skills.budget = 900");
     let session = sandbox.session("s");
-    assert_has(
-        &session.fire("session-start", json!({})).user(),
-        &["link.md leads out of the project"],
-    );
+    assert_snapshot!(sandbox.show(&session.fire("session-start", json!({}))));
     assert_eq!(session.prompt("ralph --max none fix the deploy").context(), "");
     let marks = |prompt| {
         let context = session.prompt(prompt).context();
@@ -155,5 +141,5 @@ fn skills_come_best_first_within_the_budget_and_follow_edits() {
         ".claude/tenter/skills/a.md",
         &format!("---\nname: other\n{}", &skill("review", "NEW")[4..]),
     );
-    assert_has(&sandbox.session("next").prompt("review it").context(), &["NEW"]);
+    assert_snapshot!("edited_skill", sandbox.show(&sandbox.session("next").prompt("review it")));
 }

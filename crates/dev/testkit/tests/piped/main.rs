@@ -1,6 +1,7 @@
 //! The built hooks and `tenter`, by piped JSON.
 #![expect(clippy::unwrap_used, reason = "helpers of tests")]
 
+mod aids;
 mod bad_input;
 mod cli;
 mod faults;

@@ -47,7 +47,8 @@ fn every_hook_is_built_registered_and_documented() {
 
 #[test]
 fn every_setting_is_documented_and_the_example_is_valid() {
-    let (page, sandbox) = (read("docs/configuration.md"), Sandbox::without_git());
+    let page = read("docs/configuration.md");
+    let sandbox = Sandbox::without_git();
     sandbox.configure(page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap());
     for row in sandbox.json(&["config"])["values"].as_array().unwrap() {
         let key = row["key"].as_str().unwrap();

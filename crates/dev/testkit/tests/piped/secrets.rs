@@ -15,8 +15,8 @@ fn nothing_planted_is_stored() {
         "--token @",
         "Bearer @",
     ] {
-        let (sandbox, secret) =
-            (Sandbox::new(&[("Makefile", "test:\n")]), secret.replacen('@', MARK, 1));
+        let sandbox = Sandbox::new(&[("Makefile", "test:\n")]);
+        let secret = secret.replacen('@', MARK, 1);
         sandbox.write("output", &format!("error: {secret}\n"));
         sandbox.configure("background.check = 'cat output; false'\ncommands.ask = ['deploy']\nhooks.code-simplifier = true");
         sandbox.tenter(&["trust"]).success();

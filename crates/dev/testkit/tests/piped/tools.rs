@@ -4,7 +4,7 @@ use std::thread;
 
 use serde_json::{Value, json};
 use tenter_simulator::Effect;
-use testkit::{Sandbox, assert_has, assert_snapshot, checkout};
+use testkit::{Replies, Sandbox, assert_snapshot, checkout};
 
 fn command(line: &str) -> Value {
     json!({"tool_input": {"command": line}})
@@ -26,11 +26,14 @@ fn every_sample_command_is_judged_rightly() {
             "pre-tool-bash"
         };
         let replies = session.fire(event, command(sample["command"].as_str().unwrap()));
-        let verdict = match () {
-            () if replies.is_silent() => "silent",
-            () if replies.has(Effect::Allow) => "allow",
-            () if replies.has(Effect::Ask) || replies.has(Effect::Block) => "stop",
-            () => "other",
+        let verdict = if replies.is_silent() {
+            "silent"
+        } else if replies.has(Effect::Allow) {
+            "allow"
+        } else if replies.has(Effect::Ask) || replies.has(Effect::Block) {
+            "stop"
+        } else {
+            "other"
         };
         assert_eq!(verdict, sample["expect"], "{sample}");
     }
@@ -54,7 +57,7 @@ fn claude_cannot_grant_itself_trust_and_no_project_can_lower_the_guard() {
 }
 
 #[test]
-fn claude_writes_the_users_notes_only_with_their_leave() {
+fn claude_writes_the_users_notes_only_with_their_approval() {
     let sandbox = Sandbox::new(&[]);
     assert!(
         sandbox.session("s").fire("pre-tool-bash", command("tenter memory add x")).has(Effect::Ask)
@@ -68,7 +71,7 @@ fn a_stopped_subagent_frees_its_place() {
     sandbox.configure("agents.max_parallel = 1");
     let session = sandbox.session("s");
     session.fire("subagent-start", json!({"agent_id": "a"}));
-    assert!(session.fire("pre-tool-agent", json!({})).has(Effect::Block));
+    assert_snapshot!(sandbox.show(&session.fire("pre-tool-agent", json!({}))));
     session
         .fire("post-tool-bash", json!({"tool_name": "TaskStop", "tool_input": {"task_id": "a"}}));
     assert!(session.fire("pre-tool-agent", json!({})).is_silent());
@@ -80,8 +83,7 @@ fn the_slow_check_wakes_nobody_at_a_loops_stop() {
     sandbox.configure("background.check = 'false'");
     let session = sandbox.session("s");
     let edit = || session.fire("post-tool-write", json!({"tool_input": {"file_path": "README"}}));
-    assert_has(&edit().context(), &["background check `false` failed"]);
-    assert!(session.stop("Done.").has(Effect::Wake) && session.stop("Done.").is_silent());
+    assert_snapshot!(sandbox.show_each(&[edit(), session.stop("Done."), session.stop("Done.")]));
     session.prompt("ralph --check 'sleep 0.2' fix it");
     edit();
     assert!(!session.done().has(Effect::Wake));
@@ -117,7 +119,7 @@ fn only_the_same_failure_of_the_same_call_counts() {
     let fail = |line: &str, error: &str, is_interrupt: bool| {
         let fields =
             json!({"tool_input": {"command": line}, "error": error, "is_interrupt": is_interrupt});
-        session.fire("post-tool-failure", fields).context()
+        session.fire("post-tool-failure", fields)
     };
     let silent = [
         fail("c", "error[E0308] a.rs:10:15", false),
@@ -129,11 +131,8 @@ fn only_the_same_failure_of_the_same_call_counts() {
         fail("a", "2 failed in 0.31s", true),
         fail("a", "2 failed in 1.2s", false),
     ];
-    assert_eq!(silent.concat(), "");
-    assert_has(
-        &fail("a", "2 failed in 9s", false),
-        &["`a` has failed the same way 3 times: 2 failed"],
-    );
+    assert!(silent.iter().all(Replies::is_silent), "{silent:#?}");
+    assert_snapshot!(sandbox.show(&fail("a", "2 failed in 9s", false)));
 }
 
 #[test]
@@ -172,10 +171,8 @@ fn odd_subagents_are_coped_with() {
     };
     session.fire("subagent-stop-internal", json!({}));
     session.fire("subagent-stop", json!({}));
-    assert_eq!(
-        (states().as_str(), &session.status()["agents"][0]["description"]),
-        (r#""done""#, &json!("survey"))
-    );
+    assert_eq!(states(), r#""done""#);
+    assert_eq!(session.status()["agents"][0]["description"], "survey");
     session.fire("subagent-start", json!({}));
     assert_eq!(states(), r#""running""#);
     session.stop("It never came back.");
