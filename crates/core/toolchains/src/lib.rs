@@ -1,26 +1,39 @@
-//! What Tenter knows of test, build, lint and type-check commands.
+//! What Tenter knows of each ecosystem: its commands, test files, settings and reports.
 //!
-//! `table` holds the knowledge, [`Invocation`] looks a command up in it, and [`proves`] and
-//! [`succeeded`] say what a line's exit code 0 shows.
+//! The knowledge is in `ecosystems`, one file or folder each. The other modules ask all of them:
+//!
+//! - [`detect`] finds a project's test commands, and [`route`] follows a command to its runners.
+//! - [`role`] sorts paths. [`Route::starting_version`] and [`starting_version`] say what must
+//!   stand at a path when the starting check runs on the new code.
+//! - [`Reader`] turns a run's output into [`TestReport`]s.
+//! - [`Invocation`] and [`succeeded`] recognise plain build, test and lint commands.
+//!
+//! Paths are relative to the tree's root, with `/`. The root itself is the empty path.
 
-mod company;
-mod environment;
-mod invocation;
-mod proof;
-mod table;
-mod tasks;
+mod commands;
+mod detect;
+mod ecosystems;
+mod files;
+mod inventory;
+mod manifest;
+mod report;
+mod roles;
+mod route;
+mod scratch;
+mod tokens;
+mod toolchain;
+mod versions;
 
-pub use environment::{is_harmless_variable, is_transparent_wrapper};
-pub use invocation::{Coverage, Invocation};
-pub use proof::{Shortfall, Success, proves, runs_only, succeeded};
-
-/// What a command is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Purpose {
-    /// It compiles or bundles.
-    Build,
-    /// It runs tests.
-    Test,
-    /// It checks style or types.
-    Lint,
-}
+pub use commands::{
+    Coverage, Invocation, Purpose, Shortfall, Success, is_harmless_variable,
+    is_transparent_wrapper, proves, runs_only, succeeded,
+};
+pub use detect::{Detected, detect};
+pub use files::{Disk, Files};
+pub use inventory::{DeclaredTest, declared_tests};
+pub use report::{Reader, Status, Test, TestReport, is_routine_line};
+pub use roles::{Role, is_dependency_folder, is_generated_folder, is_settings_folder, role};
+pub use route::{Route, route};
+pub use scratch::{scratch_environment, steers_tests};
+pub use toolchain::{Ecosystem, ecosystem_of};
+pub use versions::{Version, may_hide_tests, starting_version};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tenter_bash::{Command, Kind, Start, Status, listed, read};
 
-use crate::company::{only_reads, spoils_later};
+use super::company::{only_reads, spoils_later};
 use crate::{Coverage, Invocation, Purpose, is_harmless_variable};
 
 /// Why a line's success does not prove that a check passes.

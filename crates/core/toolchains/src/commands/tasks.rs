@@ -27,3 +27,14 @@ pub(crate) fn purpose(task: &str) -> Option<Purpose> {
         named(name).filter(|_| listed(VARIANTS, variant))
     })
 }
+
+/// Whether `task` is what a project calls the task that runs all its tests.
+pub(crate) fn is_usual_test_task(task: &str) -> bool {
+    listed("test tests check", task)
+}
+
+/// Whether `task` is named as one that a check may go through.
+pub(crate) fn is_checking(task: &str) -> bool {
+    let first_word = task.split([':', '-', '_']).next().unwrap_or(task);
+    listed("test tests check verify validate ci e2e spec coverage lint typecheck", first_word)
+}

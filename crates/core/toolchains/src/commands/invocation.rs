@@ -2,8 +2,9 @@
 
 use tenter_bash::{Command, Kind, KnownFlag, Recognised, Word, listed, recognise};
 
-use crate::table::{Flags, LAUNCHERS, LOCAL_FOLDERS, Operands, RUNNERS, Runner};
-use crate::{Purpose, tasks};
+use super::table::{Flags, Operands, Runner};
+use super::{Purpose, tasks};
+use crate::ecosystems::COMMANDS;
 
 /// Spellings that count as one when a command is compared with a check.
 const SYNONYMS: [(&str, &str); 2] = [("--all", "--workspace"), ("t", "test")];
@@ -18,7 +19,7 @@ pub struct Invocation<'a> {
     pub may_be_impostor: bool,
     /// The Node package binary that it downloads if the project lacks it.
     pub downloads: Option<&'a str>,
-    row: usize,
+    runner: &'static Runner,
     arguments: &'a [Word],
     subcommand: &'static str,
     flags: Vec<KnownFlag<'a>>,
@@ -40,11 +41,12 @@ impl<'a> Invocation<'a> {
     /// The runner that `command` starts, directly or through launchers such as `uv run`.
     pub fn of(command: &'a Command) -> Option<Self> {
         let name = command.name.text.as_str();
-        let is_project_wrapper = listed("./mvnw ./gradlew", name);
+        let is_project_wrapper = COMMANDS.iter().any(|it| listed(it.wrappers, name));
         let program = if is_project_wrapper { name } else { command.program() };
         let mut invocation = Self::launched(program, &command.arguments, 2)?;
         let folder = name.trim_start_matches("./").rsplit_once('/').map_or("", |(it, _)| it);
-        let is_local = (is_project_wrapper || listed(LOCAL_FOLDERS, folder))
+        let is_local = (is_project_wrapper
+            || COMMANDS.iter().any(|it| listed(it.local_folders, folder)))
             && command.name.is_literal()
             && command.kind == Kind::Program;
         invocation.may_be_impostor = !is_local && !command.is_installed_program();
@@ -55,10 +57,11 @@ impl<'a> Invocation<'a> {
     }
 
     fn launched(program: &'a str, arguments: &'a [Word], launchers_left: u8) -> Option<Self> {
-        let mut rows = RUNNERS.iter().enumerate().filter(|(_, it)| listed(it.programs, program));
-        let direct = rows.find_map(|(row, runner)| Self::read(row, runner, arguments));
+        let mut rows =
+            COMMANDS.iter().flat_map(|it| it.runners).filter(|it| listed(it.programs, program));
+        let direct = rows.find_map(|runner| Self::read(runner, arguments));
         direct.or_else(|| {
-            LAUNCHERS.iter().find_map(|launcher| {
+            COMMANDS.iter().flat_map(|it| it.launchers).find_map(|launcher| {
                 let mut words = launcher.words.split(' ');
                 let mut rest = arguments;
                 let matches = words.next() == Some(program)
@@ -73,7 +76,7 @@ impl<'a> Invocation<'a> {
         })
     }
 
-    fn read(row: usize, runner: &Runner, mut arguments: &'a [Word]) -> Option<Self> {
+    fn read(runner: &'static Runner, mut arguments: &'a [Word]) -> Option<Self> {
         if runner.programs == "cargo" && arguments.first().is_some_and(is_rust_channel) {
             arguments = &arguments[1..];
         }
@@ -109,7 +112,7 @@ impl<'a> Invocation<'a> {
             coverage: own_coverage.max(forwarded_coverage).max(operand_coverage).max(passed_on),
             may_be_impostor: false,
             downloads: None,
-            row,
+            runner,
             arguments,
             subcommand,
             flags,
@@ -124,7 +127,7 @@ impl<'a> Invocation<'a> {
 
     /// The other ways to write it: without launchers, and with each name of the runner.
     pub fn spellings(&self) -> Vec<String> {
-        let runner = &RUNNERS[self.row];
+        let runner = self.runner;
         let mut rest: Vec<_> = self.arguments.iter().map(|word| word.text.as_str()).collect();
         let script = self.operands.first().filter(|_| runner.operands == Operands::Script);
         for word in self.subcommand.split_whitespace().chain(script.copied()) {
@@ -145,8 +148,8 @@ impl<'a> Invocation<'a> {
 
     /// Whether it is the same runner as `check`, with the same tasks among its own.
     pub(crate) fn is_run_of(&self, check: &Invocation) -> bool {
-        let has_tasks = matches!(RUNNERS[self.row].operands, Operands::Tasks | Operands::Script);
-        self.row == check.row && (!has_tasks || self.has_operands_of(check))
+        let has_tasks = matches!(self.runner.operands, Operands::Tasks | Operands::Script);
+        std::ptr::eq(self.runner, check.runner) && (!has_tasks || self.has_operands_of(check))
     }
 
     /// Whether it leaves out nothing that `check` would do.

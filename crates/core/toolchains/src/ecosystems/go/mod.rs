@@ -1,0 +1,3 @@
+mod commands;
+
+pub(crate) use commands::COMMANDS;

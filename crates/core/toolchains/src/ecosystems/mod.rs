@@ -1,0 +1,37 @@
+//! All that Tenter knows of each ecosystem and task runner.
+//!
+//! To add one, write a file with a [`Toolchain`] and list it here.
+
+mod go;
+mod jvm;
+mod node;
+mod python;
+mod rust;
+pub(crate) mod shell;
+mod tasks;
+
+use crate::commands::table::Commands;
+use crate::toolchain::Toolchain;
+
+/// The first that knows a command or a file decides. The shell takes what no other does.
+pub(crate) static TOOLCHAINS: &[&Toolchain] = &[
+    &rust::TOOLCHAIN,
+    &node::TOOLCHAIN,
+    &python::TOOLCHAIN,
+    &tasks::just::TOOLCHAIN,
+    &tasks::make::TOOLCHAIN,
+    &shell::TOOLCHAIN,
+];
+
+/// The commands that may be approved. They are a table of their own so that the hook which approves
+/// them links nothing else.
+pub(crate) static COMMANDS: &[&Commands] = &[
+    &rust::COMMANDS,
+    &node::COMMANDS,
+    &python::COMMANDS,
+    &go::COMMANDS,
+    &jvm::COMMANDS,
+    &tasks::make::COMMANDS,
+    &tasks::just::COMMANDS,
+    &shell::COMMANDS,
+];
