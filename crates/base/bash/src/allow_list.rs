@@ -2,6 +2,8 @@
 
 use crate::Word;
 
+const MOST_COMBINED_LETTERS: usize = 16;
+
 /// A flag that the allow-list has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KnownFlag<'a> {
@@ -38,7 +40,7 @@ pub fn recognise<'a>(mut words: &'a [Word], lists: &[&'static str]) -> Recognise
         } else if !text.starts_with('-') || text == "-" {
             recognised.operands.push(text);
         } else if recognised.unknown.is_none()
-            && read_flag(text, &mut words, lists, &mut recognised.flags).is_none()
+            && read_flags(text, &mut words, lists, &mut recognised.flags).is_none()
         {
             recognised.unknown = Some(text);
         }
@@ -50,49 +52,71 @@ fn entries(lists: &[&'static str]) -> impl Iterator<Item = &'static str> {
     lists.iter().flat_map(|list| list.split_ascii_whitespace())
 }
 
-fn read_flag<'a>(
+/// Adds the flags in `text`, and gives `None` at the first that is not on the lists.
+fn read_flags<'a>(
     text: &'a str,
     rest: &mut &'a [Word],
     lists: &[&'static str],
     flags: &mut Vec<KnownFlag<'a>>,
 ) -> Option<()> {
-    let plain = |name: &str| {
-        let entry = entries(lists).find(|entry| *entry == name && !entry.contains('='))?;
-        Some(KnownFlag { entry, value: "" })
-    };
-    let mut valued = |name: &str, attached: Option<&'a str>| {
-        // A program may take a flag's value to be optional, and the next flag to be a flag.
-        let next = rest.first().map(|word| word.text.as_str()).filter(|it| !it.starts_with('-'));
-        let value = attached.or(next)?;
-        let entry = entries(lists).find(|entry| {
-            let allowed = entry.strip_prefix(name).and_then(|it| it.strip_prefix('='));
-            allowed.is_some_and(|allowed| match allowed {
-                "" => true,
-                "#" => value.parse::<u32>().is_ok(),
-                _ => allowed == value,
-            })
-        })?;
-        *rest = &rest[usize::from(attached.is_none())..];
-        Some(KnownFlag { entry, value })
-    };
-    let (name, attached) = text.split_once('=').map_or((text, None), |(a, b)| (a, Some(b)));
-    if let Some(flag) = plain(text).or_else(|| valued(name, attached)) {
+    let whole = plain_flag(text, lists).or_else(|| match text.split_once('=') {
+        Some((name, value)) => valued_flag(name, Some(value), rest, lists),
+        None => valued_flag(text, None, rest, lists),
+    });
+    if let Some(flag) = whole {
         flags.push(flag);
         return Some(());
     }
-    let is_long_with_one_dash =
-        |entry: &str| !entry.starts_with("--") && entry.find('=').unwrap_or(entry.len()) > 2;
     if text.starts_with("--") || entries(lists).any(is_long_with_one_dash) {
         return None;
     }
     for (position, letter) in text.char_indices().skip(1) {
         let name = format!("-{letter}");
-        let Some(flag) = plain(&name).filter(|_| position < 16) else {
-            let attached = Some(&text[position + letter.len_utf8()..]).filter(|it| !it.is_empty());
-            flags.push(valued(&name, attached)?);
+        if position < MOST_COMBINED_LETTERS
+            && let Some(flag) = plain_flag(&name, lists)
+        {
+            flags.push(flag);
+        } else {
+            let attached = &text[position + letter.len_utf8()..];
+            flags.push(valued_flag(
+                &name,
+                (!attached.is_empty()).then_some(attached),
+                rest,
+                lists,
+            )?);
             break;
-        };
-        flags.push(flag);
+        }
     }
     Some(())
+}
+
+fn is_long_with_one_dash(entry: &str) -> bool {
+    !entry.starts_with("--") && entry.find('=').unwrap_or(entry.len()) > 2
+}
+
+fn plain_flag<'a>(name: &str, lists: &[&'static str]) -> Option<KnownFlag<'a>> {
+    let entry = entries(lists).find(|entry| *entry == name && !entry.contains('='))?;
+    Some(KnownFlag { entry, value: "" })
+}
+
+/// Takes the value from `rest`, unless one is `attached`.
+fn valued_flag<'a>(
+    name: &str,
+    attached: Option<&'a str>,
+    rest: &mut &'a [Word],
+    lists: &[&'static str],
+) -> Option<KnownFlag<'a>> {
+    // A program may take a flag's value to be optional, and the next flag to be a flag.
+    let next = rest.first().map(|word| word.text.as_str()).filter(|it| !it.starts_with('-'));
+    let value = attached.or(next)?;
+    let entry = entries(lists).find(|entry| match entry.strip_prefix(name) {
+        Some("=") => true,
+        Some("=#") => value.parse::<u32>().is_ok(),
+        Some(fixed) => fixed.strip_prefix('=') == Some(value),
+        None => false,
+    })?;
+    if attached.is_none() {
+        rest.split_off_first();
+    }
+    Some(KnownFlag { entry, value })
 }

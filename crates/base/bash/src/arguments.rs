@@ -42,42 +42,49 @@ impl<'a> Arguments<'a> {
     }
 
     fn read_flags(&mut self, mut words: &'a [Word], valued: &str) -> &'a [Word] {
-        while let Some(word) = words.first().filter(|it| it.text.starts_with('-') && it.text != "-")
+        while let Some((word, rest)) = words.split_first()
+            && word.text.starts_with('-')
+            && word.text != "-"
         {
-            words = &words[1..];
+            words = rest;
             if word.text == "--" {
                 self.separator = Some(self.operands.len());
                 break;
-            }
-            if word.text.starts_with("--") {
-                self.flags.push(match word.text.split_once('=') {
-                    Some((name, value)) => (name.to_owned(), Some(word.with_text(value))),
-                    None if listed(valued, &word.text) => {
-                        (word.text.clone(), words.split_off_first().cloned())
-                    }
-                    None => (word.text.clone(), None),
-                });
-                continue;
-            }
-            for (position, letter) in word.text.char_indices().skip(1) {
-                if self.plain_letters.contains(&letter) || !letter.is_ascii() {
-                    continue;
-                }
-                let name = format!("-{letter}");
-                let value = match &word.text[position + letter.len_utf8()..] {
-                    _ if !listed(valued, &name) => None,
-                    "" => words.split_off_first().cloned(),
-                    attached => Some(word.with_text(attached)),
-                };
-                let ends_word = value.is_some();
-                self.flags.push((name, value));
-                if ends_word {
-                    break;
-                }
-                self.plain_letters.push(letter);
+            } else if word.text.starts_with("--") {
+                self.read_long_flag(word, &mut words, valued);
+            } else {
+                self.read_letters(word, &mut words, valued);
             }
         }
         words
+    }
+
+    fn read_long_flag(&mut self, word: &Word, rest: &mut &[Word], valued: &str) {
+        self.flags.push(match word.text.split_once('=') {
+            Some((name, value)) => (name.to_owned(), Some(word.with_text(value))),
+            None if listed(valued, &word.text) => {
+                (word.text.clone(), rest.split_off_first().cloned())
+            }
+            None => (word.text.clone(), None),
+        });
+    }
+
+    fn read_letters(&mut self, word: &Word, rest: &mut &[Word], valued: &str) {
+        for (position, letter) in word.text.char_indices().skip(1) {
+            if self.plain_letters.contains(&letter) || !letter.is_ascii() {
+                continue;
+            }
+            let name = format!("-{letter}");
+            if listed(valued, &name) {
+                let value = match &word.text[position + 1..] {
+                    "" => rest.split_off_first().cloned(),
+                    attached => Some(word.with_text(attached)),
+                };
+                return self.flags.push((name, value));
+            }
+            self.flags.push((name, None));
+            self.plain_letters.push(letter);
+        }
     }
 
     /// Whether one of the blank-separated `names` is given. Long ones may be abbreviated.

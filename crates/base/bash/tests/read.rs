@@ -161,6 +161,7 @@ fn explosive_expansion_is_refused() {
         format!("a=xx; {}", "a=$a$a; ".repeat(60)),
         format!("{} a; {}", "for x in 1 2 3 4; do ".repeat(20), "done; ".repeat(20)),
         "a;".repeat(200_000),
+        format!("[[ {}", "(".repeat(200_000)),
     ] {
         assert_eq!(read(&line).unwrap_err().flaw, Flaw::TooLong, "{line:.40}");
     }

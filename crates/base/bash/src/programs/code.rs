@@ -79,19 +79,21 @@ impl Command {
                 (flags, _) if flags.has("-s") => Some(Code::Input),
                 (_, operands) => Some(script_or_input(operands)),
             },
-            _ => {
-                let unversioned =
-                    program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-                let name = if unversioned.is_empty() { program } else { unversioned };
-                let interpreter = INTERPRETERS.iter().find(|it| listed(it.names, name))?;
-                let arguments = match arguments {
-                    [first, rest @ ..] if first.text == "run" && listed("deno bun", name) => rest,
-                    all => all,
-                };
-                let (flags, operands) = Arguments::parse_leading(arguments, interpreter.valued);
-                text(flags.values(interpreter.inline).next()).or(Some(script_or_input(operands)))
-            }
+            _ => self.code_of_interpreter(),
         }
+    }
+
+    fn code_of_interpreter(&self) -> Option<Code> {
+        let unversioned = self.program().trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let name = if unversioned.is_empty() { self.program() } else { unversioned };
+        let interpreter = INTERPRETERS.iter().find(|it| listed(it.names, name))?;
+        let arguments = match &self.arguments[..] {
+            [first, rest @ ..] if first.text == "run" && listed("deno bun", name) => rest,
+            all => all,
+        };
+        let (flags, operands) = Arguments::parse_leading(arguments, interpreter.valued);
+        let inline = flags.values(interpreter.inline).next().cloned();
+        Some(inline.map_or_else(|| script_or_input(operands), Code::Text))
     }
 
     fn run_in_submodules(&self) -> Option<Word> {

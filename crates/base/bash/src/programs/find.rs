@@ -47,7 +47,7 @@ impl Command {
         });
         let templates: Vec<_> = templates.collect();
         (!templates.is_empty()).then(|| Wrapped {
-            blank: self.child(Status::Ignored),
+            shared: self.child(Status::Ignored),
             templates,
             items: self.found(),
             marker: Some("{}".to_owned()),
@@ -55,36 +55,46 @@ impl Command {
     }
 }
 
+/// The patterns, relative to a start, for what `expression` selects.
 fn selections(expression: &[Word]) -> Vec<String> {
-    let tests = expression.iter().map(|word| word.text.as_str());
-    let tests: Vec<_> = tests.take_while(|test| !listed(RUNNERS, test)).collect();
-    let tests = match tests.windows(2).rposition(|pair| pair == ["-prune", "-o"]) {
-        Some(pruned) => &tests[pruned + 2..],
-        None => &tests[..],
-    };
-    let is_negated = |position: usize| position > 0 && listed("! -not", tests[position - 1]);
+    let tests = positive_tests(expression);
     let values = |names: &'static str| {
-        let pairs = tests.windows(2).enumerate();
-        let wanted = pairs.filter(move |(at, pair)| listed(names, pair[0]) && !is_negated(*at));
-        wanted.map(|(_, pair)| pair[1]).filter(|value| *value != "*")
+        let pairs = tests.windows(2).filter(move |pair| listed(names, pair[0]));
+        pairs.map(|pair| pair[1]).filter(|value| *value != "*")
     };
     let names: Vec<_> = values("-name -iname").map(|name| format!("**/{name}")).collect();
     let paths: Vec<_> =
         values("-path").filter(|path| path.starts_with("./")).map(str::to_owned).collect();
-    let selects = |(position, test): (usize, &&str)| {
-        let selects_links = *test == "l";
-        (test.starts_with('-') || selects_links)
-            && !listed(UNSELECTIVE, test)
-            && !listed("-name -iname -not", test)
-            && !is_negated(position)
-    };
     if !names.is_empty() {
         names
-    } else if tests.iter().enumerate().filter(|it| selects(*it)).count() > paths.len() {
+    } else if tests.iter().filter(|test| is_selective(test)).count() > paths.len() {
         vec![format!("**/{UNKNOWN}")]
     } else if !paths.is_empty() {
         paths
     } else {
         vec!["*".to_owned()]
     }
+}
+
+/// The words between the last `-prune -o` and the first action, without the negated tests, which
+/// leave most files in.
+fn positive_tests(expression: &[Word]) -> Vec<&str> {
+    let mut words = expression.iter().map(|word| word.text.as_str());
+    let mut tests = Vec::new();
+    while let Some(word) = words.next() {
+        match word {
+            _ if listed(RUNNERS, word) => break,
+            "!" | "-not" => drop(words.next()),
+            "-o" if tests.last() == Some(&"-prune") => tests.clear(),
+            _ => tests.push(word),
+        }
+    }
+    tests
+}
+
+/// Whether `test` leaves files out by something other than their name. The `l` is that of `-type l`.
+fn is_selective(test: &str) -> bool {
+    (test.starts_with('-') || test == "l")
+        && !listed(UNSELECTIVE, test)
+        && !listed("-name -iname", test)
 }

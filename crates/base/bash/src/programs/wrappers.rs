@@ -97,23 +97,23 @@ const WRAPPERS: &[Wrapper] = &[
 /// What a wrapper runs: each template, once for each item, with the item in place of the marker.
 pub(crate) struct Wrapped {
     /// What all those commands share. Its status is relative to the wrapper's.
-    pub blank: Command,
+    pub shared: Command,
     pub templates: Vec<Vec<Word>>,
     pub items: Vec<Word>,
     pub marker: Option<String>,
 }
 
 impl Wrapped {
-    fn once(blank: Command, words: Vec<Word>) -> Self {
-        Self { blank, templates: vec![words], items: vec![Word::unknown()], marker: None }
+    fn once(shared: Command, words: Vec<Word>) -> Self {
+        Self { shared, templates: vec![words], items: vec![Word::unknown()], marker: None }
     }
 
-    fn for_each(blank: Command, template: Vec<Word>, marker: &str, items: Vec<Word>) -> Self {
-        Self { blank, templates: vec![template], items, marker: Some(marker.to_owned()) }
+    fn for_each(shared: Command, template: Vec<Word>, marker: &str, items: Vec<Word>) -> Self {
+        Self { shared, templates: vec![template], items, marker: Some(marker.to_owned()) }
     }
 
     /// `words` are a command, a quoted script or nothing, then perhaps `:::` and the items.
-    fn by_parallel(blank: Command, words: &[Word], marker: &str, input: &Word) -> Self {
+    fn by_parallel(shared: Command, words: &[Word], marker: &str, input: &Word) -> Self {
         let mut parts = words.split(|word| word.text == ":::");
         let mut template = parts.next().unwrap_or_default().to_vec();
         let mut items: Vec<_> = parts.flatten().cloned().collect();
@@ -127,7 +127,7 @@ impl Wrapped {
         if is_script {
             template = vec![Word::literal("sh"), Word::literal("-c"), Word::join(&template)];
         }
-        Self::for_each(blank, template, marker, items)
+        Self::for_each(shared, template, marker, items)
     }
 
     pub fn markers_in(&self, word: &Word) -> usize {

@@ -56,14 +56,14 @@ impl Walker<'_> {
     }
 
     fn run_wrapped(&mut self, wrapped: &Wrapped, place: Place) {
-        let place = place.with(wrapped.blank.status);
+        let place = place.with(wrapped.shared.status);
         for template in &wrapped.templates {
             let markers = template.iter().map(|word| wrapped.markers_in(word)).sum::<usize>();
             for item in &wrapped.items {
                 if !self.spend(markers.saturating_mul(item.text.len())) {
                     return;
                 }
-                let mut inner = Command { status: place.status, ..wrapped.blank.clone() };
+                let mut inner = Command { status: place.status, ..wrapped.shared.clone() };
                 inner.set_words(template.iter().map(|word| wrapped.filled(word, item)));
                 self.invoke(inner, place);
             }

@@ -32,7 +32,6 @@ impl Walker<'_> {
     fn output(&self, command: &Command, input: &Word) -> Option<Word> {
         let operands = || Arguments::parse_leading(&command.arguments, "").1;
         let path = |path: Option<&Path>| Some(Word::from_path(path));
-        let everything = || Word { is_pattern: true, ..Word::literal("*") };
         match command.program() {
             "echo" => Some(with_line_breaks(&Word::join(operands()))),
             "printf" => match operands() {
@@ -55,28 +54,37 @@ impl Walker<'_> {
             }
             "mktemp" => Some(Word::literal(TEMPORARY_FILE)),
             "find" => Some(Word::join(&command.found())),
-            "ls" if operands().is_empty() => Some(everything()),
+            "ls" if operands().is_empty() => Some(every_file()),
             "ls" if Arguments::parse(&command.arguments, "").has("-d") => {
                 Some(Word::join(operands()))
             }
-            "git" if command.words().eq(["git", "ls-files"]) => Some(everything()),
-            "git" if command.words().any(|word| listed("ls-files --name-only", word)) => {
-                Some(everything().with_text(format!("**/{UNKNOWN}")))
-            }
-            "git" => {
-                let folder = command.folder.as_deref()?;
-                let top = self.start.work_tree.filter(|top| folder.starts_with(top))?;
-                match command.words().take(4).collect::<Vec<_>>()[..] {
-                    [_, "rev-parse", "--show-toplevel"] => path(Some(top)),
-                    [_, "rev-parse", "--git-dir" | "--absolute-git-dir" | "--git-common-dir"] => {
-                        path(Some(&top.join(".git")))
-                    }
-                    _ => None,
-                }
-            }
+            "git" => self.output_of_git(command),
             _ => None,
         }
     }
+
+    fn output_of_git(&self, command: &Command) -> Option<Word> {
+        if command.words().eq(["git", "ls-files"]) {
+            return Some(every_file());
+        }
+        if command.words().any(|word| listed("ls-files --name-only", word)) {
+            return Some(every_file().with_text(format!("**/{UNKNOWN}")));
+        }
+        let folder = command.folder.as_deref()?;
+        let top = self.start.work_tree.filter(|top| folder.starts_with(top))?;
+        let path = match command.words().take(4).collect::<Vec<_>>()[..] {
+            [_, "rev-parse", "--show-toplevel"] => top.to_owned(),
+            [_, "rev-parse", "--git-dir" | "--absolute-git-dir" | "--git-common-dir"] => {
+                top.join(".git")
+            }
+            _ => return None,
+        };
+        Some(Word::from_path(Some(&path)))
+    }
+}
+
+fn every_file() -> Word {
+    Word { is_pattern: true, ..Word::literal("*") }
 }
 
 fn with_line_breaks(text: &Word) -> Word {

@@ -119,6 +119,7 @@ impl Parser<'_> {
         self.eat("[[");
         let mut words = Vec::new();
         while !self.eat("]]") {
+            self.cursor.count_token();
             if let Some(word) = self.word() {
                 words.push(word);
             } else if !self.eat("\n") && self.cursor.take_character().is_none() {
