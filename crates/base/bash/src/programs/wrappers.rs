@@ -91,6 +91,7 @@ const WRAPPERS: &[Wrapper] = &[
         folder: "--directory",
         ..LAUNCHER
     },
+    Wrapper { names: "wsl", valued: "-d -u --cd --distribution --user", ..LAUNCHER },
     Wrapper { names: "rustup direnv", subcommands: "run exec", operands: 1, ..LAUNCHER },
 ];
 

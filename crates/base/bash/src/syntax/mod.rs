@@ -15,6 +15,8 @@ pub(crate) use cursor::{Cursor, Findings};
 
 /// Stands between the elements of a PowerShell array, which may hold blanks and line breaks.
 pub(crate) const ELEMENT_SEPARATOR: char = '\u{1f}';
+/// Stands before each entry of a PowerShell hash table.
+pub(crate) const ARGUMENT_SEPARATOR: char = '\u{1e}';
 
 /// The name for PowerShell's `$HOME`. Unlike `$env:HOME` it keeps its value, so the line
 /// `$home = 'build'; rm -r $home` deletes the home folder.

@@ -3,7 +3,7 @@
 use tenter_text::listed;
 
 use super::{Place, Walker};
-use crate::syntax::{ELEMENT_SEPARATOR, Item, Piece, READ_ONLY_HOME};
+use crate::syntax::{ARGUMENT_SEPARATOR, ELEMENT_SEPARATOR, Item, Piece, READ_ONLY_HOME};
 use crate::windows::{self, Paths};
 use crate::{Command, Redirect, UNKNOWN, Word};
 
@@ -34,7 +34,15 @@ impl Walker<'_> {
         let mut words = Vec::new();
         for item in items {
             match item {
-                Item::Word(pieces) => words.push(self.expand_array(pieces, place)),
+                Item::Word(pieces) => {
+                    let value = self.expand_array(pieces, place);
+                    match value.text.strip_prefix(ARGUMENT_SEPARATOR) {
+                        Some(table) => words.extend(
+                            table.split(ARGUMENT_SEPARATOR).map(|entry| value.with_text(entry)),
+                        ),
+                        None => words.push(value),
+                    }
+                }
                 Item::Redirection(redirection) => {
                     command.redirects.extend(self.redirect(redirection, place).map(
                         |it| match it {
@@ -61,7 +69,7 @@ impl Walker<'_> {
     /// The value of `pieces`, once the budget has paid for each of its elements.
     pub(super) fn expand_array(&mut self, pieces: &[Piece], place: Place) -> Word {
         let array = self.expand_whole(pieces, place);
-        let elements = array.text.matches(ELEMENT_SEPARATOR).count();
+        let elements = array.text.matches([ELEMENT_SEPARATOR, ARGUMENT_SEPARATOR]).count();
         if self.spend(elements * size_of::<Word>()) { array } else { Word::unknown() }
     }
 

@@ -100,7 +100,15 @@ const CMDLETS: &[Cmdlet] = &[
             command(program, call.paths_or_input())
         },
     },
-    Cmdlet { names: "where-object where ?", parameters: "", equivalent: |_| command("grep", []) },
+    Cmdlet {
+        names: "where-object where ?",
+        parameters: "eq like match in contains gt ge lt le ne not notlike notmatch notin notcontains",
+        equivalent: |call| {
+            let excludes = call.parameters.has("ne not notlike notmatch notin notcontains");
+            let selects = call.parameters.has("eq like match in contains gt ge lt le");
+            command(if excludes && !selects { "cat" } else { "grep" }, [])
+        },
+    },
     Cmdlet {
         names: "select-object select sort-object sort out-string",
         parameters: "first= last= skip= skiplast= index= property# expandproperty= descending unique",
@@ -119,14 +127,7 @@ const CMDLETS: &[Cmdlet] = &[
         parameters: "uri# outfile= usebasicparsing method= headers= body= contenttype= timeoutsec=",
         equivalent: download,
     },
-    Cmdlet {
-        names: "invoke-expression iex",
-        parameters: "command#",
-        equivalent: |call| {
-            let program = if call.parameters.has("command") { "eval" } else { "pwsh" };
-            command(program, call.all_values("command"))
-        },
-    },
+    Cmdlet { names: "invoke-expression iex", parameters: "command#", equivalent: evaluate },
     Cmdlet {
         names: "start-process saps start",
         parameters: "path# argumentlist# args= wait nonewwindow workingdirectory= verb= \
@@ -306,6 +307,17 @@ fn download(call: &Call) -> Vec<Word> {
         words.extend(command("-o", call.paths("outfile")));
     }
     words
+}
+
+fn evaluate(call: &Call) -> Vec<Word> {
+    let Some(code) = call.parameters.values("command").next() else { return command("pwsh", []) };
+    // `"& { $(irm address) } -Option"` is how a download is given arguments.
+    let in_block =
+        code.text.split_once('}').map(|(start, _)| start.trim_matches(['&', '.', '{', ' ']));
+    if in_block.is_some_and(|inner| inner.chars().eq([UNKNOWN])) {
+        return command("eval", [code.with_text(UNKNOWN)]);
+    }
+    command("eval", call.all_values("command"))
 }
 
 /// The program splits its arguments at blanks, whichever element they came from.

@@ -12,7 +12,7 @@ pub(super) const SYSTEM_FOLDERS: &str = "/bin /boot /dev /etc /home /lib /lib32 
     /Library /System /Users /Volumes /private";
 /// Folders whose every subfolder the system needs.
 pub(super) const SYSTEM_TREES: &str = "/bin /boot /etc /lib /lib64 /sbin /usr/bin /usr/lib \
-    /usr/sbin /var/lib /System";
+    /usr/sbin /var/lib /System /Windows";
 pub(super) const SYSTEM_FILES: &str = "/etc/passwd /etc/shadow /etc/group /etc/sudoers /etc/fstab \
     /etc/hosts /bin/sh /bin/bash /proc/sysrq-trigger";
 /// Within the home folder.

@@ -5,7 +5,7 @@ use tenter_text::listed;
 use super::strings::{is_double_quote, is_name_character, is_single_quote};
 use super::{Parser, ends_word, opaque, separator, value_of};
 use crate::Flaw;
-use crate::syntax::{Piece, READ_ONLY_HOME, Stage, Statement};
+use crate::syntax::{ARGUMENT_SEPARATOR, Piece, READ_ONLY_HOME, Stage, Statement};
 
 impl<'a> Parser<'a> {
     /// Whether what comes next is a value, and not a command's name such as `7z`.
@@ -129,20 +129,23 @@ impl<'a> Parser<'a> {
         Some(self.after_dollar())
     }
 
+    /// Gives the table as the arguments that `@table` makes of it: `-key:value` for each entry.
     fn hash_table(&mut self) -> Vec<Piece> {
-        let mut values = Vec::new();
+        let mut pieces = Vec::new();
         while self.find_statement() {
-            if self.operand().is_none() {
-                self.cursor.take_until(|c| c == '=' || ends_word(c));
-            }
+            pieces.push(Piece::Quoted(format!("{ARGUMENT_SEPARATOR}-")));
+            pieces.extend(self.operand().unwrap_or_else(|| {
+                vec![Piece::Quoted(self.cursor.take_until(|c| c == '=' || ends_word(c)).to_owned())]
+            }));
             if !self.eat("=") {
                 break;
             }
             self.skip_line_breaks();
-            values.extend(self.value_of_statement());
+            pieces.push(Piece::Quoted(":".to_owned()));
+            pieces.extend(self.value_of_statement());
         }
         self.expect("}");
-        opaque(values)
+        pieces
     }
 
     /// Reads what follows the `[` of an index.

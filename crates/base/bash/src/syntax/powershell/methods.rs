@@ -4,7 +4,7 @@ use tenter_text::listed;
 
 use super::strings::is_name_character;
 use super::{Parser, is_line_break, opaque, value_of};
-use crate::syntax::{ELEMENT_SEPARATOR, Piece, Stage, Statement};
+use crate::syntax::{ELEMENT_SEPARATOR, Piece, READ_ONLY_HOME, Stage, Statement};
 
 /// Members that give the path or the text that their object stands for.
 const SAME_VALUE: &str = "fullname path providerpath pspath tostring trim";
@@ -55,6 +55,11 @@ fn call(
     if class == "scriptblock" && method == "create" {
         return arguments;
     }
+    if method == "getfolderpath"
+        && let Some(folder) = personal_folder(&arguments)
+    {
+        return vec![Piece::variable(READ_ONLY_HOME), Piece::Quoted(folder.to_owned())];
+    }
     let mut arguments = split(arguments).into_iter();
     let mut next = || arguments.next().unwrap_or_default();
     let text = |text: &str| vec![Piece::Quoted(text.to_owned())];
@@ -73,6 +78,20 @@ fn call(
     object.extend(arguments.flatten());
     object.extend(command.into_iter().flat_map(|stage| value_of(vec![Statement::of(stage)])));
     opaque(object)
+}
+
+/// Where the folder of `[Environment]::GetFolderPath(name)` is within the home folder.
+fn personal_folder(name: &[Piece]) -> Option<&'static str> {
+    let [Piece::Quoted(name)] = name else { return None };
+    match name.to_lowercase().as_str() {
+        "userprofile" => Some(""),
+        "desktop" => Some("/Desktop"),
+        "mydocuments" | "personal" => Some("/Documents"),
+        "mymusic" => Some("/Music"),
+        "mypictures" => Some("/Pictures"),
+        "myvideos" => Some("/Videos"),
+        _ => None,
+    }
 }
 
 fn removal(path: Vec<Piece>, is_recursive: &[Piece]) -> Stage {

@@ -6,6 +6,8 @@ use super::{Parser, ends_word};
 use crate::Flaw;
 use crate::syntax::{Compound, Item, List, Piece, Pipeline, Runs, Stage, Statement};
 
+const MOST_OPERATORS: usize = 16;
+
 impl Parser<'_> {
     /// The statements up to the end of the text, passing over stray closers.
     pub(super) fn script(&mut self) -> List {
@@ -97,7 +99,7 @@ impl Parser<'_> {
         if self.cursor.is_stopped {
             return Stage::Simple(Vec::new());
         }
-        if is_for_each(&name) && self.eat_block_of_for_each() {
+        if is_one_of("% foreach foreach-object", &name) && self.eat_block_of_for_each() {
             let values = vec![vec![Piece::variable("INPUT")]];
             let body = self.list_until("}");
             return Stage::Compound(
@@ -105,8 +107,13 @@ impl Parser<'_> {
                 Vec::new(),
             );
         }
+        let is_filter = is_one_of("? where where-object", &name);
+        let start = self.cursor.rest;
         let mut items = vec![Item::Word(name)];
         self.read_arguments(&mut items);
+        if is_filter {
+            items.extend(operators_as_arguments(self.cursor.since(start)));
+        }
         Stage::Simple(items)
     }
 
@@ -134,6 +141,12 @@ impl Parser<'_> {
     }
 }
 
-fn is_for_each(name: &[Piece]) -> bool {
-    matches!(name, [Piece::Quoted(name)] if listed("% foreach foreach-object", &name.to_lowercase()))
+fn is_one_of(names: &str, word: &[Piece]) -> bool {
+    matches!(word, [Piece::Quoted(name)] if listed(names, &name.to_lowercase()))
+}
+
+/// Makes `where { $_.Name -ne 'a' }` look like its other spelling, `where Name -ne a`.
+fn operators_as_arguments(source: &str) -> impl Iterator<Item = Item> {
+    let operators = source.split(ends_word).filter(|word| word.starts_with('-'));
+    operators.take(MOST_OPERATORS).map(|it| Item::Word(vec![Piece::Quoted(it.to_owned())]))
 }
