@@ -20,7 +20,6 @@ pub use allow_list::{KnownFlag, Recognised, recognise};
 pub use arguments::Arguments;
 pub use command::{Command, Kind, Redirect, Status};
 pub use programs::Code;
-pub use tenter_text::listed;
 use walk::Walker;
 pub use word::{UNKNOWN, Word, normalise};
 

@@ -17,22 +17,19 @@ pub(crate) fn parse(text: &str) -> (List, Findings) {
 }
 
 fn statement(cursor: &mut Cursor) -> Statement {
-    let mut pipelines = Vec::new();
-    let mut runs = Runs::First;
-    loop {
-        let mut stages = vec![command(cursor)];
-        while !cursor.rest.starts_with("||") && cursor.eat("|") {
-            stages.push(command(cursor));
-        }
-        pipelines.push(Pipeline { runs, is_negated: false, stages });
-        runs = if cursor.eat("&&") {
-            Runs::AfterSuccess
-        } else if cursor.eat("||") {
-            Runs::AfterFailure
-        } else {
-            return Statement { pipelines, is_background: false };
-        };
+    let mut pipelines = vec![pipeline(cursor, Runs::First)];
+    while let Some(runs) = Runs::read(|operator| cursor.eat(operator)) {
+        pipelines.push(pipeline(cursor, runs));
     }
+    Statement { pipelines, is_background: false }
+}
+
+fn pipeline(cursor: &mut Cursor, runs: Runs) -> Pipeline {
+    let mut stages = vec![command(cursor)];
+    while !cursor.rest.starts_with("||") && cursor.eat("|") {
+        stages.push(command(cursor));
+    }
+    Pipeline { runs, is_negated: false, stages }
 }
 
 fn command(cursor: &mut Cursor) -> Stage {

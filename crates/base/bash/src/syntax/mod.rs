@@ -138,6 +138,13 @@ pub(crate) enum Modifier {
     Letters(String),
 }
 
+impl Runs {
+    /// The meaning of the operator that `eat` moves past.
+    fn read(mut eat: impl FnMut(&str) -> bool) -> Option<Self> {
+        if eat("&&") { Some(Runs::AfterSuccess) } else { eat("||").then_some(Runs::AfterFailure) }
+    }
+}
+
 impl Statement {
     fn of(stage: Stage) -> Self {
         let pipeline = Pipeline { runs: Runs::First, is_negated: false, stages: vec![stage] };

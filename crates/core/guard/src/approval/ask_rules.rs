@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use serde_json::Value;
-use tenter_bash::{Command, listed};
+use tenter_bash::Command;
+use tenter_text::listed;
 use tenter_toolchains::Invocation;
 
 use super::{Doubt, settings};

@@ -1,6 +1,7 @@
 //! Programs that only reshape what is piped into them.
 
-use tenter_bash::{Command, Word, listed, recognise};
+use tenter_bash::{Command, Word, recognise};
+use tenter_text::listed;
 
 struct Filter {
     programs: &'static str,

@@ -1,6 +1,7 @@
 //! The `gh` commands that only read.
 
-use tenter_bash::{Command, listed, recognise};
+use tenter_bash::{Command, recognise};
+use tenter_text::listed;
 
 use super::filters::is_harmless_jq;
 use super::{Doubt, require};

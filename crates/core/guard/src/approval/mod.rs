@@ -6,7 +6,8 @@ mod github;
 mod project;
 mod settings;
 
-use tenter_bash::{Command, Flaw, Kind, Redirect, Status, Word, listed};
+use tenter_bash::{Command, Flaw, Kind, Redirect, Status, Word};
+use tenter_text::listed;
 use tenter_toolchains::{Coverage, Invocation, is_harmless_variable, is_transparent_wrapper};
 
 pub use ask_rules::AskRules;

@@ -1,6 +1,7 @@
 //! Which files a command changes, and how.
 
-use tenter_bash::{Arguments, Command, Redirect, Word, listed};
+use tenter_bash::{Arguments, Command, Redirect, Word};
+use tenter_text::listed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Effect {

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use tenter_bash::{Code, Command, UNKNOWN, Word, listed};
+use tenter_bash::{Code, Command, UNKNOWN, Word};
+use tenter_text::listed;
 
 use super::changes::Change;
 use crate::Objection;

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use tenter_bash::{Arguments, Command, Status, Word, listed};
+use tenter_bash::{Arguments, Command, Status, Word};
+use tenter_text::listed;
 
 use super::changes::{Change, Effect};
 use super::work::{Stash, Work};

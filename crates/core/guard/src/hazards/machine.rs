@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use tenter_bash::{Arguments, Command, Kind, Status, UNKNOWN, listed};
+use tenter_bash::{Arguments, Command, Kind, Status, UNKNOWN};
+use tenter_text::listed;
 
 use super::places;
 use crate::Objection;

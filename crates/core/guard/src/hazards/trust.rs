@@ -1,6 +1,7 @@
 //! The `tenter` commands that speak for the user: trust and notes.
 
-use tenter_bash::{Code, Command, UNKNOWN, listed};
+use tenter_bash::{Code, Command, UNKNOWN};
+use tenter_text::listed;
 
 use crate::Objection;
 

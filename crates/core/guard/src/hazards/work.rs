@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use tenter_bash::{UNKNOWN, listed};
+use tenter_bash::UNKNOWN;
+use tenter_text::listed;
 
 use super::{Sight, places};
 use crate::{Files, Repository, Surroundings};

@@ -2,7 +2,8 @@
 //!
 //! Those that run any command, such as `npx` and `uv run`, are followed by `tenter_bash` already.
 
-use tenter_bash::{Arguments, Word, listed};
+use tenter_bash::{Arguments, Word};
+use tenter_text::listed;
 
 struct Launcher {
     programs: &'static str,

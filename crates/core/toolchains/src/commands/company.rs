@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use tenter_bash::{Arguments, Code, Command, Kind, Status, Word, listed};
+use tenter_bash::{Arguments, Code, Command, Kind, Status, Word};
+use tenter_text::listed;
 
 use crate::{Shortfall, is_harmless_variable, is_transparent_wrapper};
 

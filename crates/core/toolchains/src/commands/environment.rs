@@ -1,6 +1,7 @@
 //! The variables and wrappers that change neither what a runner runs nor what it reports.
 
-use tenter_bash::{Command, Kind, Word, listed, recognise};
+use tenter_bash::{Command, Kind, Word, recognise};
+use tenter_text::listed;
 
 const HARMLESS_VARIABLES: &str = "CI TERM TZ LANG LC_ALL COLUMNS NO_COLOR FORCE_COLOR CLICOLOR \
     CLICOLOR_FORCE RUST_BACKTRACE RUST_LIB_BACKTRACE RUST_LOG RUST_TEST_THREADS \

@@ -1,6 +1,7 @@
 //! Looks a command up in the table.
 
-use tenter_bash::{Command, Kind, KnownFlag, Recognised, Word, listed, recognise};
+use tenter_bash::{Command, Kind, KnownFlag, Recognised, Word, recognise};
+use tenter_text::listed;
 
 use super::table::{Flags, Operands, Runner};
 use super::{Purpose, tasks};

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use tenter_bash::{Command, Kind, Start, Status, listed, read};
+use tenter_bash::{Command, Kind, Start, Status, read};
+use tenter_text::listed;
 
 use super::company::{only_reads, spoils_later};
 use crate::{Coverage, Invocation, Purpose, is_harmless_variable};

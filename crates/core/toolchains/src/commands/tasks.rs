@@ -1,6 +1,6 @@
 //! What a script, target or task is for, going by its conventional name.
 
-use tenter_bash::listed;
+use tenter_text::listed;
 
 use crate::Purpose;
 

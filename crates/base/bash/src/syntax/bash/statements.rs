@@ -43,17 +43,11 @@ impl Parser<'_> {
 
     fn pipelines(&mut self) -> Vec<Pipeline> {
         let mut pipelines = vec![self.pipeline(Runs::First)];
-        loop {
-            let runs = if self.eat("&&") {
-                Runs::AfterSuccess
-            } else if self.eat("||") {
-                Runs::AfterFailure
-            } else {
-                return pipelines;
-            };
+        while let Some(runs) = Runs::read(|operator| self.eat(operator)) {
             self.skip_line_breaks();
             pipelines.push(self.pipeline(runs));
         }
+        pipelines
     }
 
     fn pipeline(&mut self, runs: Runs) -> Pipeline {

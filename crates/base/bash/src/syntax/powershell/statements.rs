@@ -49,17 +49,11 @@ impl Parser<'_> {
             return Statement::of(stage);
         }
         let mut pipelines = vec![self.pipeline(Runs::First)];
-        loop {
-            let runs = if self.eat("&&") {
-                Runs::AfterSuccess
-            } else if self.eat("||") {
-                Runs::AfterFailure
-            } else {
-                return Statement { pipelines, is_background: self.eat("&") };
-            };
+        while let Some(runs) = Runs::read(|operator| self.eat(operator)) {
             self.skip_line_breaks();
             pipelines.push(self.pipeline(runs));
         }
+        Statement { pipelines, is_background: self.eat("&") }
     }
 
     fn pipeline(&mut self, runs: Runs) -> Pipeline {
