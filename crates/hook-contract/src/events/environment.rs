@@ -130,9 +130,9 @@ choice! {
         Picker,
         /// A program, such as an editor.
         Sdk,
-        /// The client, as when it falls back. Only PostModelSwitch has this.
+        /// The client, as when it falls back. Only [`PostModelSwitch`] has this.
         Auto,
-        /// A resumed session got its model back. Only PostModelSwitch has this.
+        /// A resumed session got its model back. Only [`PostModelSwitch`] has this.
         Resume,
     }
     /// Which settings changed.
