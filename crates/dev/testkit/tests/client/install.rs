@@ -100,7 +100,7 @@ fn an_archive_installs_updates_and_uninstalls_without_rust() {
 /// Replaces cargo with a script that hands over the binaries that are already built.
 fn lend_binaries(sandbox: &Sandbox) {
     let script = format!(
-        "folder=target/$(rustc -vV | sed -n 's/^host: //p')/release\n\
+        "folder=${{CARGO_TARGET_DIR:-target}}/$(rustc -vV | sed -n 's/^host: //p')/release\n\
          mkdir -p \"$folder\" && ln -sf '{}'/libexec/* \"$folder\"",
         plugin().display()
     );
@@ -193,6 +193,22 @@ fn from_git_the_user_is_told_until_it_is_ready_and_why_a_build_failed() {
     assert_snapshot!(sandbox.show_each(&[while_building, after_the_failure]));
 }
 
+fn await_self_build(sandbox: &Sandbox) {
+    eventually("the build ends", BUILD_TIME, || {
+        build_files(sandbox, "log") == 1 && build_files(sandbox, "lock") == 0
+    });
+}
+
+#[test]
+fn from_git_the_launchers_find_what_it_has_built() {
+    let sandbox = sandbox();
+    lend_binaries(&sandbox);
+    install_from_git(&sandbox, &copy_sources(&sandbox));
+    sandbox.bare_client().run("Hello.");
+    await_self_build(&sandbox);
+    assert_a_loop_runs(&sandbox);
+}
+
 #[test]
 #[ignore = "builds from nothing"]
 fn from_git_it_builds_itself_and_an_update_never_runs_old_binaries() {
@@ -203,9 +219,7 @@ fn from_git_it_builds_itself_and_an_update_never_runs_old_binaries() {
     let client = sandbox.bare_client();
     let mut open_session = client.open();
     assert_has(&open_session.ask("Hello.").told_user(), &["not ready"]);
-    eventually("the build ends", BUILD_TIME, || {
-        build_files(&sandbox, "lock") == 0 && build_files(&sandbox, "log") == 1
-    });
+    await_self_build(&sandbox);
     assert_a_loop_runs(&sandbox);
     assert_eq!(
         sandbox.shell("find \"$HOME/.claude/plugins/cache\" -name target -o -name .built"),

@@ -72,9 +72,11 @@ fn on_a_full_disk_claude_may_stop_and_cancel_still_works() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn without_a_usable_home_nothing_starts_and_the_guard_still_guards() {
     let sandbox = Sandbox::new(&[]);
     let session = sandbox.session("s");
+    let mut failures = Vec::new();
     // Nobody can write below these, not even root.
     for home in ["/dev/null", "/proc/no-such-home"] {
         let run = |hook, event: String| {
@@ -84,11 +86,8 @@ fn without_a_usable_home_nothing_starts_and_the_guard_still_guards() {
                 event.as_bytes(),
             )
         };
-        assert_has(
-            &run("keyword-detector", event(&session, "prompt", json!({"prompt": UNTIL_FIXED})))
-                .failure(),
-            &["cannot"],
-        );
+        let order = event(&session, "prompt", json!({"prompt": UNTIL_FIXED}));
+        failures.push(run("keyword-detector", order));
         assert_eq!(run("persistent-mode", event(&session, "stop", json!({}))).stdout, "");
         let wipe = json!({"tool_input": {"command": "rm -rf /"}});
         assert_has(
@@ -96,6 +95,7 @@ fn without_a_usable_home_nothing_starts_and_the_guard_still_guards() {
             &["\"deny\""],
         );
     }
+    assert_snapshot!(sandbox.show_each(&failures));
 }
 
 #[test]
