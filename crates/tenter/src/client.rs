@@ -1,29 +1,18 @@
-//! Claude Code's own settings files.
+//! Edits the user's settings of Claude Code.
 
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstObject, CstRootNode};
-use serde_json::Value;
 use tenter_worktree::{read_text, resolve};
 
 /// The user's settings file.
 pub fn user_settings() -> Result<PathBuf> {
-    Ok(tenter_runtime::user_folders()
-        .client
-        .context("there is no home folder")?
-        .join("settings.json"))
-}
-
-/// The settings at each level that can be read, weakest first.
-pub fn settings(project: &Path) -> Vec<Value> {
-    let projects =
-        ["settings.json", "settings.local.json"].map(|name| project.join(".claude").join(name));
-    let files = user_settings().into_iter().chain(projects);
-    files.filter_map(|file| serde_json::from_str(&read_text(&file).ok()??).ok()).collect()
+    let folder = tenter_runtime::user_folders().client.context("there is no home folder")?;
+    Ok(tenter_client::settings::user_file(&folder))
 }
 
 /// Changes the user's settings in place: the rest of the file keeps its order and layout, and a

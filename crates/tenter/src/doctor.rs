@@ -7,12 +7,13 @@ use anyhow::{Context as _, Result, ensure};
 use chrono::{TimeDelta, Utc};
 use serde::Serialize;
 use serde_json::{Value, json};
+use tenter_client::settings::Settings;
 use tenter_runtime::Context;
 use tenter_store::LogEntry;
 use tenter_text::{count, list, one_line};
 
+use crate::plugin;
 use crate::report::{BAD, GOOD, NOTE, Report};
-use crate::{client, plugin};
 
 /// The client that Tenter is tested with, and the first in which a Stop hook can add context.
 const TESTED_CLIENT: [u32; 3] = [2, 1, 358];
@@ -50,7 +51,7 @@ fn found(
 }
 
 pub fn examine(context: &Context) -> Report {
-    let settings = client::settings(&context.project.root);
+    let settings = Settings::load(&context.project.root, context.folders.client.as_deref());
     let plugins = enabled_plugins(&settings);
     let mut findings = vec![client_version(), registration(&settings, &plugins), binaries()];
     findings.extend(configuration(context));
@@ -101,12 +102,12 @@ fn client_version() -> Finding {
     }
 }
 
-fn enabled_plugins(settings: &[Value]) -> BTreeMap<&str, bool> {
-    let levels = settings.iter().filter_map(|level| level["enabledPlugins"].as_object());
+fn enabled_plugins(settings: &Settings) -> BTreeMap<&str, bool> {
+    let levels = settings.values("/enabledPlugins").filter_map(Value::as_object);
     levels.flatten().map(|(id, value)| (id.as_str(), *value != false)).collect()
 }
 
-fn registration(settings: &[Value], plugins: &BTreeMap<&str, bool>) -> Finding {
+fn registration(settings: &Settings, plugins: &BTreeMap<&str, bool>) -> Finding {
     let problem = |detail: &str, fix: &str| found(Level::Problem, "registration", detail, fix);
     let ours: Vec<(&str, bool)> = plugins
         .iter()
@@ -118,14 +119,10 @@ fn registration(settings: &[Value], plugins: &BTreeMap<&str, bool>) -> Finding {
         _ if tenter_runtime::is_disabled() => {
             problem("TENTER_DISABLE silences every hook", "unset TENTER_DISABLE")
         }
-        _ if settings.iter().rev().find_map(|level| level["disableAllHooks"].as_bool())
-            == Some(true) =>
-        {
-            problem(
-                "Claude Code's settings switch off all hooks",
-                "remove `disableAllHooks` from them",
-            )
-        }
+        _ if settings.value("/disableAllHooks") == Some(&Value::Bool(true)) => problem(
+            "Claude Code's settings switch off all hooks",
+            "remove `disableAllHooks` from them",
+        ),
         ([], _) => found(
             Level::Warning,
             "registration",

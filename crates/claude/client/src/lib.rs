@@ -3,8 +3,11 @@
 mod authorship;
 mod conversation;
 mod envelope;
+pub mod permissions;
+pub mod settings;
 pub mod transcript;
 pub mod variables;
 
 pub use conversation::Conversation;
 pub use envelope::{is_relayed, typed_text};
+pub use variables::sandbox_temporary_folder;

@@ -22,3 +22,49 @@ pub fn session_id() -> Option<String> {
 pub fn client_folder(home: Option<&Path>) -> Option<PathBuf> {
     variable("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(|| Some(home?.join(".claude")))
 }
+
+/// The file in which the client keeps its state, such as the folders that the user trusts.
+pub(crate) fn client_state_file(client_folder: &Path) -> PathBuf {
+    if variable("CLAUDE_CONFIG_DIR").is_some_and(|chosen| chosen == client_folder) {
+        client_folder.join(".claude.json")
+    } else {
+        client_folder.with_file_name(".claude.json")
+    }
+}
+
+/// Whether a client started this process, or one above it.
+pub fn is_under_client() -> bool {
+    variable("CLAUDECODE").is_some()
+}
+
+/// The process id of the nearest client, in digits.
+pub(crate) fn client_process_id() -> Option<String> {
+    variable("CLAUDE_PID")?.into_string().ok()
+}
+
+/// Whether a program runs the client through the Agent SDK.
+pub(crate) fn is_hosted_by_sdk() -> bool {
+    variable("CLAUDE_CODE_ENTRYPOINT").is_some_and(|name| name == "sdk-ts" || name == "sdk-py")
+}
+
+/// Whether the client isolates every command, whatever its sandbox settings say.
+pub(crate) fn isolates_commands() -> bool {
+    variable("CLAUDE_CODE_SUBPROCESS_ENV_SCRUB").is_some_and(|value| value != "0")
+}
+
+/// The one folder outside the project that a sandboxed command can write. A hook and a command of
+/// the same session get the same path, whether the sandbox is on or off. All of the user's
+/// sessions share it, and it need not exist yet.
+pub fn sandbox_temporary_folder() -> PathBuf {
+    #[cfg(unix)]
+    let name = format!("claude-{}", rustix::process::getuid().as_raw());
+    #[cfg(not(unix))]
+    let name = String::from("claude");
+    let base = match variable("CLAUDE_CODE_TMPDIR") {
+        Some(chosen) => PathBuf::from(chosen),
+        None if cfg!(target_os = "macos") => PathBuf::from("/tmp"),
+        None => env::temp_dir(),
+    };
+    // Inside the sandbox the variable names the folder itself.
+    if base.ends_with(&name) { base } else { base.join(name) }
+}

@@ -3,6 +3,7 @@
 use hook_contract::registry::{Registration, Registry};
 use regex::Regex;
 use serde_json::{Map, Value};
+use tenter_client::permissions::Rule;
 
 /// The field that a matcher is held against, and the events that have it. Others ignore matchers.
 const SUBJECTS: [(&str, &[&str]); 10] = [
@@ -44,7 +45,7 @@ pub fn matching<'a>(registry: &'a Registry, payload: &Map<String, Value>) -> Vec
         .filter(|hook| {
             hook.condition
                 .as_ref()
-                .is_none_or(|rule| rule_matches(rule, text("tool_name"), command))
+                .is_none_or(|rule| Rule::parse(rule).selects(text("tool_name"), command))
         })
         .collect()
 }
@@ -57,18 +58,4 @@ fn matcher_matches(matcher: Option<&str>, subject: &str) -> bool {
         }
         Some(pattern) => Regex::new(pattern).is_ok_and(|regex| regex.is_match(subject)),
     }
-}
-
-/// Close to the client for Bash; a rule on another tool's input is taken to match.
-fn rule_matches(rule: &str, tool: &str, command: Option<&str>) -> bool {
-    let (name, pattern) =
-        rule.strip_suffix(')').and_then(|rule| rule.split_once('(')).unwrap_or((rule, "*"));
-    if name != tool {
-        return false;
-    }
-    let Some(command) = command else { return true };
-    let pattern = regex::escape(&pattern.replace(":*", "*")).replace(r"\*", ".*");
-    Regex::new(&format!("^{pattern}$")).is_ok_and(|regex| {
-        command.split([';', '&', '|', '\n']).any(|part| regex.is_match(part.trim()))
-    })
 }

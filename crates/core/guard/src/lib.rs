@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use tenter_bash::{Script, Start, Unreadable};
 
-pub use approval::{AskRules, Doubt, approve};
+pub use approval::{Doubt, approve, is_harmless_filter, literal_spellings};
 pub use hazards::{object, object_without_local_state};
 pub use objection::{Objection, Severity};
 pub use repository::{Files, Git, Repository, UnknownRepository};

@@ -1,36 +1,40 @@
-//! Approves tests, builds, lints and `gh` queries in a trusted project.
+//! Approves tests, builds, lints and `gh` queries in a trusted project, and `tenter check` wherever
+//! its command would be allowed.
 
 use std::process::ExitCode;
 
+use serde_json::Value;
 use tenter_runtime::events::PermissionRequest;
-use tenter_runtime::{Context, Reply, Result, hook, tools};
-use tenter_text::Redacted;
+use tenter_runtime::{Context, Reply, Result, hook};
+use tenter_session::commands::{LeftToUser, PermissionPrompt, approve_in};
+use tenter_text::{Redacted, unless_secret};
 
 fn main() -> ExitCode {
     hook!().on(decide).run()
 }
 
 fn decide(context: &Context, event: &PermissionRequest) -> Result<Reply<PermissionRequest>> {
-    if event.tool_name != "Bash" || context.config.trust == tenter_config::Trust::Absent {
+    if event.tool_name != "Bash" {
         return Ok(Reply::silent());
     }
-    let bash: tools::Bash = event.tool_input.parse()?;
-    let verdict = if bash.dangerously_disable_sandbox {
-        Err("it asks to leave the sandbox".into())
-    } else {
-        tenter_session::commands::approve_in(context, &bash.command)
+    let input: Value = event.tool_input.parse()?;
+    let prompt = PermissionPrompt {
+        line: input["command"].as_str().unwrap_or_default(),
+        input: Some(&input),
+        mode: context.conversation.permission_mode,
+        lacks_suggestions: !event.permission_suggestions.text().starts_with('['),
     };
-    let line = Redacted::new(&bash.command, 200);
-    Ok(match verdict {
-        Ok(()) => {
-            context.log(&format!("approved {line}"));
+    let shown = || Redacted::new(prompt.line, 200);
+    Ok(match approve_in(context, prompt) {
+        Ok(_) => {
+            context.log(&format!("approved {}", shown()));
             Reply::approve()
         }
-        Err(doubt) => {
-            context.log(&format!(
-                "left {line} to the user: {}",
-                tenter_text::unless_secret(&doubt, &bash.command)
-            ));
+        Err(LeftToUser::Untrusted) => Reply::silent(),
+        Err(reason) => {
+            let reason = reason.to_string();
+            let reason = unless_secret(&reason, prompt.line);
+            context.log(&format!("left {} to the user: {reason}", shown()));
             Reply::silent()
         }
     })

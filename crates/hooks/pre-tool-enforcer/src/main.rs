@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use tenter_guard::Severity;
 use tenter_runtime::events::PreToolUse;
 use tenter_runtime::{Context, Reply, Result, hook, tools};
+use tenter_session::commands::{object_in, with_rules_for_wrapped_checks};
 
 fn main() -> ExitCode {
     hook!().on(enforce).run()
@@ -21,7 +22,8 @@ fn enforce(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>> {
 }
 
 fn judge(context: &Context, line: &str) -> Reply<PreToolUse> {
-    let Some(objection) = tenter_session::commands::object_in(context, line) else {
+    let objection = object_in(context, line);
+    let Some(objection) = with_rules_for_wrapped_checks(context, line, objection) else {
         return Reply::silent();
     };
     let (verb, reply): (_, fn(String) -> _) = match objection.severity {

@@ -4,7 +4,7 @@ use clap::builder::styling::Style;
 use serde_json::{Value, json};
 use tenter_guard::Severity;
 use tenter_runtime::Context;
-use tenter_session::commands::{approve_in, object_in};
+use tenter_session::commands::{Approval, PermissionPrompt, approve_in, object_in};
 
 use super::silenced;
 use crate::report::{BAD, GOOD, NOTE, Report};
@@ -60,12 +60,15 @@ fn objection(context: &Context, line: &str) -> Answer {
 }
 
 fn approval(context: &Context, line: &str) -> Answer {
-    match approve_in(context, line) {
-        Ok(()) => Answer::new(
+    match approve_in(context, PermissionPrompt { line, ..PermissionPrompt::default() }) {
+        Ok(Approval::OwnRules) => {
+            Answer::new(GOOD, "allow", "your own rules allow the command in `tenter check`")
+        }
+        Ok(Approval::Trust) => Answer::new(
             GOOD,
             "allow",
             "the project is trusted, and every part is a test, build, lint, query or filter",
         ),
-        Err(doubt) => Answer::new(NOTE, "silent", doubt),
+        Err(doubt) => Answer::new(NOTE, "silent", doubt.to_string()),
     }
 }

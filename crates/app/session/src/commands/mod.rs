@@ -9,7 +9,9 @@ use tenter_config::Workspace;
 use tenter_guard::{Git, RuleSet, Surroundings};
 use tenter_worktree::resolve;
 
-pub use approval::approve_in;
+pub use approval::{
+    Approval, LeftToUser, PermissionPrompt, approve_in, with_rules_for_wrapped_checks,
+};
 pub use objection::object_in;
 
 fn with_surroundings<T>(workspace: &Workspace, judge: impl FnOnce(&Surroundings) -> T) -> T {

@@ -32,7 +32,8 @@ const FILTERS: &[Filter] = &[
     filter("sed", "-n", 1),
 ];
 
-pub(super) fn is_harmless(command: &Command) -> bool {
+/// Whether `command` reads nothing but what is piped into it, and only prints.
+pub fn is_harmless_filter(command: &Command) -> bool {
     let program = command.program();
     let Some(filter) = FILTERS.iter().find(|it| listed(it.programs, program)) else { return false };
     let arguments = match &command.arguments[..] {

@@ -1,17 +1,17 @@
 //! Approves a line only if every part of it is on an allow-list.
 
-mod ask_rules;
 mod filters;
 mod github;
 mod project;
-mod settings;
+mod spellings;
 
 use tenter_bash::{Command, Flaw, Kind, Redirect, Status, Word};
 use tenter_text::listed;
 use tenter_toolchains::{Coverage, Invocation, is_harmless_variable, is_transparent_wrapper};
 
-pub use ask_rules::AskRules;
+pub use filters::is_harmless_filter;
 use project::Project;
+pub use spellings::literal_spellings;
 
 use crate::hazards::object_to_commands;
 use crate::{Objection, Surroundings, shown};
@@ -59,16 +59,19 @@ pub enum Doubt {
     /// One of the client's `ask` rules, which an approval would override.
     #[error("the ask rule {} could match", shown(.0))]
     AskRule(String),
-    /// A settings file whose `ask` rules are unknown.
-    #[error("{} could not be read, and may hold an ask rule", shown(.0))]
-    UnknownRules(String),
     /// The enforcer objects.
     #[error("the enforcer objects: {}", .0.reason)]
     Objection(Objection),
 }
 
 /// Whether `line` may run without asking. Meant only for projects that the user trusts.
-pub fn approve(line: &str, around: &Surroundings, ask_rules: &AskRules) -> Result<(), Doubt> {
+///
+/// `ask_rule_for` gives a rule of the client's that could match one spelling of a command.
+pub fn approve(
+    line: &str,
+    around: &Surroundings,
+    ask_rule_for: &dyn Fn(&str) -> Option<String>,
+) -> Result<(), Doubt> {
     require(line.len() <= LONGEST_LINE, || Doubt::Unreadable(Flaw::TooLong))?;
     let script = around.read(line).map_err(|unreadable| Doubt::Unreadable(unreadable.flaw))?;
     let commands = &script.commands;
@@ -80,7 +83,10 @@ pub fn approve(line: &str, around: &Surroundings, ask_rules: &AskRules) -> Resul
         has_purpose |= role(command, commands.get(position + 1), &project)? == Role::Purpose;
     }
     require(has_purpose, || Doubt::NothingToApprove)?;
-    ask_rules.check(line, commands)?;
+    if let Some(rule) = spellings::spellings(line, commands).iter().find_map(|it| ask_rule_for(it))
+    {
+        return Err(Doubt::AskRule(rule));
+    }
     object_to_commands(commands, around).map_or(Ok(()), |it| Err(Doubt::Objection(it)))
 }
 
@@ -136,7 +142,7 @@ fn role(command: &Command, next: Option<&Command>, project: &Project) -> Result<
             require(target.is_some(), || Doubt::Outside(folder.text.clone()))?;
             project.check(command, &folder.text).map(|()| true)?
         }
-        _ => filters::is_harmless(command),
+        _ => is_harmless_filter(command),
     };
     require(is_support, unknown).map(|()| Role::Support)
 }

@@ -30,10 +30,6 @@ impl Project {
     }
 }
 
-/// `path` with the links resolved in as much of it as exists.
 fn real(path: &Path) -> PathBuf {
-    let resolved = path.ancestors().find_map(|existing| {
-        Some(existing.canonicalize().ok()?.join(path.strip_prefix(existing).ok()?))
-    });
-    normalise(resolved.as_deref().unwrap_or(path))
+    normalise(&tenter_worktree::resolve(path))
 }

@@ -1,6 +1,6 @@
 //! Lines with known verdicts.
 
-use tenter_guard::{AskRules, approve, object};
+use tenter_guard::{approve, object};
 
 use crate::scratch::{Scratch, cases};
 
@@ -33,7 +33,7 @@ fn objections() {
 fn approvals() {
     let scratch = Scratch::new();
     assert_verdicts(APPROVALS, |line| {
-        let approval = approve(line, &scratch.around(), &AskRules::default());
+        let approval = approve(line, &scratch.around(), &|_| None);
         approval.map_or_else(|doubt| format!("Silent: {doubt}"), |()| "Approved".to_owned())
     });
 }
@@ -45,7 +45,7 @@ fn assert_labels(rows: &str) {
         let sample: serde_json::Value = serde_json::from_str(row).expect("a row of JSON");
         let line = sample["command"].as_str().expect("a command");
         let speaks = if sample["hook"] == "permission-handler" {
-            approve(line, &scratch.around(), &AskRules::default()).is_ok()
+            approve(line, &scratch.around(), &|_| None).is_ok()
         } else {
             object(line, &scratch.around()).is_some()
         };

@@ -1,6 +1,6 @@
 //! Size and depth neither hide a danger nor stop ordinary work.
 
-use tenter_guard::{AskRules, Severity, approve, object};
+use tenter_guard::{Severity, approve, object};
 
 use crate::scratch::Scratch;
 
@@ -38,6 +38,6 @@ fn a_big_document_is_judged_by_what_follows_it() {
 fn deep_nesting_is_never_approved() {
     let scratch = Scratch::new();
     let nested = |depth| format!("{}cargo test{}", "( ".repeat(depth), " )".repeat(depth));
-    assert!(approve(&nested(3), &scratch.around(), &AskRules::default()).is_ok());
-    assert!(approve(&nested(500), &scratch.around(), &AskRules::default()).is_err());
+    assert!(approve(&nested(3), &scratch.around(), &|_| None).is_ok());
+    assert!(approve(&nested(500), &scratch.around(), &|_| None).is_err());
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use tenter_guard::{AskRules, Doubt, approve, object};
+use tenter_guard::{Doubt, approve, object};
 
 use crate::fixtures::{APPROVALS, OBJECTIONS};
 use crate::scratch::{Scratch, cases};
@@ -24,7 +24,7 @@ fn check<S: Strategy>(values: &S, property: impl Fn(&Scratch, S::Value)) {
 }
 
 fn approval(scratch: &Scratch, line: &str) -> Result<(), Doubt> {
-    approve(line, &scratch.around(), &AskRules::default())
+    approve(line, &scratch.around(), &|_| None)
 }
 
 fn lines(keep: impl Fn(&str, &str) -> bool) -> impl Strategy<Value = String> {

@@ -1,6 +1,6 @@
 //! A line is judged by what the user's shell really does with it. No line is ever run.
 
-use tenter_guard::{AskRules, approve, object};
+use tenter_guard::{approve, object};
 
 use crate::scratch::Scratch;
 
@@ -82,7 +82,7 @@ fn zsh_hides_nothing() {
 fn what_bash_and_zsh_read_differently_is_never_approved() {
     let scratch = Scratch::new();
     for line in ["cargo test >! /dev/null", "=cargo test", "cargo test a(.)", "cargo test &!"] {
-        assert!(approve(line, &scratch.around(), &AskRules::default()).is_err(), "{line}");
+        assert!(approve(line, &scratch.around(), &|_| None).is_err(), "{line}");
     }
 }
 

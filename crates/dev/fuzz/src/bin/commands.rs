@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use tenter_bash::{Shell, Start};
-use tenter_guard::{AskRules, RuleSet, Surroundings, UnknownRepository, approve, object};
+use tenter_guard::{RuleSet, Surroundings, UnknownRepository, approve, object};
 
 libfuzzer_sys::fuzz_target!(|line: &str| {
     let (root, home) = (Path::new("/home/user/project"), Some(Path::new("/home/user")));
@@ -17,8 +17,7 @@ libfuzzer_sys::fuzz_target!(|line: &str| {
         rules: &RuleSet::default(),
         repository: &UnknownRepository,
     };
-    let (objection, approval) =
-        (object(line, &around), approve(line, &around, &AskRules::default()));
+    let (objection, approval) = (object(line, &around), approve(line, &around, &|_| None));
     assert!(objection.is_none() || approval.is_err());
     let _ = tenter_toolchains::proves(line, root, "cargo test", root);
     for shell in [Shell::Bash, Shell::PowerShell, Shell::Cmd] {

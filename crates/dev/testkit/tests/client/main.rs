@@ -6,6 +6,7 @@ mod executors;
 mod install;
 mod life_cycle;
 mod loops;
+mod permissions;
 mod tools;
 
 use serde_json::json;

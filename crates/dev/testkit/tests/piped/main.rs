@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "helpers of tests")]
 
 mod aids;
+mod approvals;
 mod bad_input;
 mod cli;
 mod faults;
