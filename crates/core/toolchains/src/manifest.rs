@@ -90,22 +90,12 @@ pub(crate) fn ini_sections(text: &str) -> Vec<(&str, Range<usize>)> {
 
 /// The INI file with its sections that fit `patterns` put back.
 pub(crate) fn with_starting_sections(change: &Change, patterns: &str) -> Version {
-    let steering = |text| {
-        let sections = ini_sections(text).into_iter();
-        sections.filter(|(name, _)| fits_any(patterns, name)).map(|(_, range)| range).collect()
-    };
-    let (start, now): (Vec<_>, Vec<_>) = (steering(&change.start), steering(&change.now));
-    if words_in(&change.start, &start).eq(words_in(&change.now, &now)) {
-        return Version::Current;
-    }
-    let end = change.now.len()..change.now.len();
-    let removed = now.into_iter().map(|range| (range, String::new()));
-    let added = start.into_iter().map(|range| (end.clone(), format!("\n{}", &change.start[range])));
-    change.edited(removed.chain(added).collect())
-}
-
-fn words_in<'a>(text: &'a str, ranges: &[Range<usize>]) -> impl Iterator<Item = &'a str> {
-    ranges.iter().flat_map(|range| text[range.clone()].split_whitespace())
+    change.with_starting_pieces(|text| {
+        let sections = ini_sections(text).into_iter().filter(|(name, _)| fits_any(patterns, name));
+        let words =
+            |range: &Range<usize>| text[range.clone()].split_whitespace().collect::<Vec<_>>();
+        sections.map(|(_, range)| (words(&range).join(" "), range)).collect()
+    })
 }
 
 /// An element of an XML file.

@@ -170,3 +170,48 @@ pub(crate) fn spelling(tokens: &[Token]) -> String {
 pub(crate) fn digest(tokens: &[Token]) -> u64 {
     u64::from_str_radix(&tenter_text::digest(spelling(tokens))[..16], 16).unwrap_or_default()
 }
+
+/// A line, with the lines that brackets or a backslash join to it.
+pub(crate) struct Line<'t, 'a> {
+    pub indent: usize,
+    /// Its tokens, and all that follow them.
+    pub rest: &'t [Token<'a>],
+    pub length: usize,
+}
+
+impl<'t, 'a> Line<'t, 'a> {
+    pub fn tokens(&self) -> &'t [Token<'a>] {
+        &self.rest[..self.length]
+    }
+
+    pub fn has_any(&self, words: &str) -> bool {
+        self.tokens().iter().any(|token| tenter_text::listed(words, token.text))
+    }
+}
+
+pub(crate) fn lines<'t, 'a>(source: &str, tokens: &'t [Token<'a>]) -> Vec<Line<'t, 'a>> {
+    let mut lines: Vec<Line> = Vec::new();
+    let mut previous: Option<&Token> = None;
+    for rest in outermost(tokens) {
+        let gap = &source[previous.map_or(0, Token::end)..rest[0].start];
+        let group = group(rest);
+        match lines.last_mut() {
+            Some(line) if !gap.contains('\n') || previous.is_some_and(|it| it.text == "\\") => {
+                line.length += group.len();
+            }
+            _ => {
+                let indent = gap.rsplit('\n').next().map_or(0, str::len);
+                lines.push(Line { indent, rest, length: group.len() });
+            }
+        }
+        previous = group.last();
+    }
+    lines
+}
+
+/// The tokens of the first of `lines` and of those that are indented under it.
+pub(crate) fn block<'t, 'a>(lines: &[Line<'t, 'a>]) -> &'t [Token<'a>] {
+    let [first, others @ ..] = lines else { return &[] };
+    let inner = others.iter().take_while(|line| line.indent > first.indent);
+    &first.rest[..first.length + inner.map(|line| line.length).sum::<usize>()]
+}

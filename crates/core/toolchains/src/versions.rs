@@ -88,6 +88,30 @@ impl<'a> Change<'a> {
         Version::Content(text.into_bytes())
     }
 
+    /// The present text with the starting pieces at its end, in place of the present ones, unless
+    /// they are the same. `pieces` gives each one's spelling and place.
+    pub fn with_starting_pieces(
+        &self,
+        pieces: impl Fn(&str) -> Vec<(String, Range<usize>)>,
+    ) -> Version {
+        let (start, now) = (pieces(&self.start), pieces(&self.now));
+        if start.iter().map(|(it, _)| it).eq(now.iter().map(|(it, _)| it)) {
+            return Version::Current;
+        }
+        let end = self.now.len()..self.now.len();
+        let removed = now.into_iter().map(|(_, range)| (range, String::new()));
+        let added =
+            start.into_iter().map(|(_, it)| (end.clone(), format!("\n{}\n", &self.start[it])));
+        self.edited(removed.chain(added).collect())
+    }
+
+    /// Whether a word of the starting text for which `matters` holds is gone.
+    pub fn loses_word(&self, matters: fn(&str) -> bool) -> bool {
+        let is_gap = |it: char| it.is_whitespace() || matches!(it, ',' | '(' | ')');
+        let kept: std::collections::HashSet<_> = self.now.split(is_gap).collect();
+        self.start.split(is_gap).any(|word| matters(word) && !kept.contains(word))
+    }
+
     /// Whether the file holds `text` more often than it did.
     pub fn adds(&self, text: &str) -> bool {
         self.now.matches(text).count() > self.start.matches(text).count()

@@ -2,12 +2,17 @@
 //!
 //! To add one, write a file with a [`Toolchain`] and list it here.
 
+mod cmake;
+mod dotnet;
 mod go;
 mod jvm;
 mod node;
+mod php;
 mod python;
+mod ruby;
 mod rust;
 pub(crate) mod shell;
+mod swift;
 mod tasks;
 
 use crate::commands::table::Commands;
@@ -18,6 +23,13 @@ pub(crate) static TOOLCHAINS: &[&Toolchain] = &[
     &rust::TOOLCHAIN,
     &node::TOOLCHAIN,
     &python::TOOLCHAIN,
+    &go::TOOLCHAIN,
+    &jvm::TOOLCHAIN,
+    &ruby::TOOLCHAIN,
+    &php::TOOLCHAIN,
+    &cmake::TOOLCHAIN,
+    &dotnet::TOOLCHAIN,
+    &swift::TOOLCHAIN,
     &tasks::just::TOOLCHAIN,
     &tasks::make::TOOLCHAIN,
     &shell::TOOLCHAIN,

@@ -6,7 +6,7 @@ use std::io::BufReader;
 
 use serde::Deserialize;
 
-use super::{Parser, Run, Status, Tally, Test, TestReport};
+use super::{Parser, ReadLine, Run, Status, Tally, Test, TestReport};
 use crate::files::Folder;
 use crate::scratch::Inherited;
 use crate::{Disk, declared_tests};
@@ -48,9 +48,18 @@ enum Outcome {
 /// The parser of a runner that is asked to write `RUNNER-*.json` into the temporary folder. Where
 /// it has not, its summary counts.
 pub(crate) struct JsonReports {
-    pub ask: fn(&Run, Inherited) -> Option<(String, String)>,
-    pub read_summary: fn(&str, &mut Tally) -> Option<()>,
-    pub tally: Tally,
+    ask: Ask,
+    read_summary: ReadLine,
+    tally: Tally,
+}
+
+/// Gives the variable that asks for the reports.
+type Ask = fn(&Run, Inherited) -> Option<(String, String)>;
+
+impl JsonReports {
+    pub fn parser(ask: Ask, read_summary: ReadLine) -> Box<dyn Parser> {
+        Box::new(Self { ask, read_summary, tally: Tally::default() })
+    }
 }
 
 impl Parser for JsonReports {

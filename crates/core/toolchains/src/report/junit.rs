@@ -19,7 +19,6 @@ pub(crate) struct Suite {
 pub(crate) struct Case {
     pub class: String,
     pub name: String,
-    pub file: String,
     pub status: Status,
 }
 
@@ -63,7 +62,6 @@ impl Suite {
             (b"testcase", _) => self.cases.push(Case {
                 class: attribute("classname"),
                 name: attribute("name"),
-                file: attribute("file"),
                 status: Status::Passed,
             }),
             (b"failure" | b"error", Some(case)) if is_in_case => case.status = Status::Failed,

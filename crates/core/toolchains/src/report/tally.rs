@@ -66,21 +66,35 @@ impl Tally {
         self.ended = ended;
     }
 
+    /// Notes a summary that counts less exactly than the list of tests does, if that is whole.
+    pub fn end_by_test(&mut self, counts: Counts) {
+        self.end(counts);
+        if let Some(report) = self.last().filter(|report| report.lists_every_test()) {
+            *report = TestReport::of(std::mem::take(&mut report.tests));
+        }
+    }
+
     /// The report of the last summary, for what follows that.
     pub fn last(&mut self) -> Option<&mut TestReport> {
         self.ended.last_mut()
     }
 
-    /// One report for each run.
-    pub fn finish(&mut self, run: &Run) -> Vec<TestReport> {
+    /// One report for each summary, and one for a run that did not get to its own.
+    pub fn all(&mut self) -> Vec<TestReport> {
         let Self { mut ended, tests, has_begun, .. } = std::mem::take(self);
         if has_begun {
             ended.push(TestReport::cut_short(tests));
         }
-        if run.is_single() {
-            ended.drain(..ended.len().saturating_sub(1));
-        }
         ended
+    }
+
+    /// One report for each run of a runner that prints one summary.
+    pub fn finish(&mut self, run: &Run) -> Vec<TestReport> {
+        let mut reports = self.all();
+        if run.is_single() {
+            reports.drain(..reports.len().saturating_sub(1));
+        }
+        reports
     }
 
     /// The reports `by_test`, and one for each summary that none of those accounts for.
@@ -102,15 +116,24 @@ impl Tally {
     }
 }
 
+/// Notes what a line says. It returns an option only so that it can give up with `?`.
+pub(crate) type ReadLine = fn(&str, &mut Tally) -> Option<()>;
+
 /// The parser of a runner whose output is all that there is to read.
 pub(crate) struct Summaries {
-    read: fn(&str, &mut Tally) -> Option<()>,
+    read: ReadLine,
+    /// Whether one run prints a summary for each of its parts.
+    has_parts: bool,
     tally: Tally,
 }
 
 impl Summaries {
-    pub fn parser(read: fn(&str, &mut Tally) -> Option<()>) -> Box<dyn Parser> {
-        Box::new(Self { read, tally: Tally::default() })
+    pub fn parser_of_parts(read: ReadLine) -> Box<dyn Parser> {
+        Box::new(Self { read, has_parts: true, tally: Tally::default() })
+    }
+
+    pub fn parser(read: ReadLine) -> Box<dyn Parser> {
+        Box::new(Self { read, has_parts: false, tally: Tally::default() })
     }
 }
 
@@ -120,7 +143,7 @@ impl Parser for Summaries {
     }
 
     fn finish(&mut self, run: &Run) -> Vec<TestReport> {
-        self.tally.finish(run)
+        if self.has_parts { self.tally.all() } else { self.tally.finish(run) }
     }
 }
 

@@ -11,7 +11,7 @@ pub(crate) use commands::COMMANDS;
 
 use crate::files::FilePath;
 use crate::report::json::JsonReports;
-use crate::report::{Format, Parser, Run, Tally};
+use crate::report::{Format, Run};
 use crate::scratch::{Inherited, extended};
 use crate::toolchain::{BLANK, Toolchain};
 use crate::versions::Change;
@@ -69,13 +69,13 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
         },
         Format {
             is_routine: |line| line.starts_with("Test results written to: "),
-            ..Format::new("jest", || json_reports(summaries::jest))
+            ..Format::new("jest", || JsonReports::parser(preload, summaries::jest))
         },
         Format {
             is_routine: |line| line.starts_with("JSON report written to "),
-            ..Format::new("vitest", || json_reports(summaries::vitest))
+            ..Format::new("vitest", || JsonReports::parser(preload, summaries::vitest))
         },
-        Format::new("mocha", || json_reports(summaries::mocha)),
+        Format::new("mocha", || JsonReports::parser(preload, summaries::mocha)),
     ],
     ..BLANK
 };
@@ -83,10 +83,6 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
 const NODE_TEST: &str = "node:test";
 const EXTENSIONS: &[&str] =
     &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"];
-
-fn json_reports(read_summary: fn(&str, &mut Tally) -> Option<()>) -> Box<dyn Parser> {
-    Box::new(JsonReports { ask: preload, read_summary, tally: Tally::default() })
-}
 
 /// Has Node load the script that asks the runners for their reports. Every Node process would load
 /// it, so it is only for a route that is known to start one of them.
@@ -155,7 +151,7 @@ fn starting_version(change: &Change) -> Option<Version> {
             ))
         }
         Role::Source if EXTENSIONS.contains(&change.file.extension) => {
-            Some(source::with_starting_in_source_tests(change))
+            Some(source::starting_version(change))
         }
         _ => None,
     }

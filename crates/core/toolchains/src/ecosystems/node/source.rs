@@ -120,17 +120,12 @@ fn in_source_tests(source: &str) -> Vec<(String, Range<usize>)> {
     blocks.map(|block| (spelling(block), extent(block))).collect()
 }
 
-pub(super) fn with_starting_in_source_tests(change: &Change) -> Version {
-    let (start, now) = (in_source_tests(&change.start), in_source_tests(&change.now));
-    let is_same = start.iter().map(|(it, _)| it).eq(now.iter().map(|(it, _)| it));
-    if is_same || change.is_new || change.is_deleted {
-        return Version::Current;
+pub(super) fn starting_version(change: &Change) -> Version {
+    if change.is_new || change.is_deleted {
+        Version::Current
+    } else {
+        change.with_starting_pieces(in_source_tests)
     }
-    let end = change.now.len()..change.now.len();
-    let removed = now.into_iter().map(|(_, range)| (range, String::new()));
-    let added =
-        start.into_iter().map(|(_, range)| (end.clone(), format!("\n{}\n", &change.start[range])));
-    change.edited(removed.chain(added).collect())
 }
 
 /// Vite's settings with the starting value of their key `test`.

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use tenter_text::listed;
-
 use crate::files::FilePath;
-use crate::tokens::{Kind, Syntax, Token, begins, from_first, holds, outermost, quoted, tokenize};
+use crate::tokens::{
+    Kind, Line, Syntax, begins, block, from_first, holds, lines, quoted, tokenize,
+};
 use crate::versions::Change;
 use crate::{DeclaredTest, Version};
 
@@ -19,50 +19,12 @@ const SKIP_MARKS: &str = "skip skipif skipIf skipUnless xfail expectedFailure sk
 /// Marks that projects commonly leave out by default, and what makes a function no test.
 const EXCLUDING_MARKS: &str = "fixture slow integration e2e network benchmark";
 
-/// A logical line.
-struct Line<'t, 'a> {
-    indent: usize,
-    /// Its tokens, and all that follow in the file.
-    rest: &'t [Token<'a>],
-    length: usize,
-}
-
-impl<'t, 'a> Line<'t, 'a> {
-    fn tokens(&self) -> &'t [Token<'a>] {
-        &self.rest[..self.length]
+/// The name of the function or class that `line` begins.
+fn defined<'a>(line: &Line<'_, 'a>) -> Option<&'a str> {
+    match line.tokens().iter().map(|it| it.text).take(3).collect::<Vec<_>>()[..] {
+        ["async", "def", name] | ["def" | "class", name, _] => Some(name),
+        _ => None,
     }
-
-    /// The name of the function or class that it begins.
-    fn defined(&self) -> Option<&'a str> {
-        match self.tokens().iter().map(|it| it.text).take(3).collect::<Vec<_>>()[..] {
-            ["async", "def", name] | ["def" | "class", name, _] => Some(name),
-            _ => None,
-        }
-    }
-
-    fn has_any(&self, words: &str) -> bool {
-        self.tokens().iter().any(|token| listed(words, token.text))
-    }
-}
-
-fn lines<'t, 'a>(source: &str, tokens: &'t [Token<'a>]) -> Vec<Line<'t, 'a>> {
-    let mut lines: Vec<Line> = Vec::new();
-    let mut previous: Option<&Token> = None;
-    for rest in outermost(tokens) {
-        let gap = &source[previous.map_or(0, Token::end)..rest[0].start];
-        let group = crate::tokens::group(rest);
-        match lines.last_mut() {
-            Some(line) if !gap.contains('\n') || previous.is_some_and(|it| it.text == "\\") => {
-                line.length += group.len();
-            }
-            _ => {
-                let indent = gap.rsplit('\n').next().map_or(0, str::len);
-                lines.push(Line { indent, rest, length: group.len() });
-            }
-        }
-        previous = group.last();
-    }
-    lines
 }
 
 pub(super) fn declared_tests(file: &FilePath, source: &str) -> Vec<DeclaredTest> {
@@ -86,19 +48,17 @@ pub(super) fn declared_tests(file: &FilePath, source: &str) -> Vec<DeclaredTest>
     for (position, line) in lines.iter().enumerate() {
         if line.indent == 0 {
             let is_tests = begins(line.rest, "class")
-                && (line.defined().is_some_and(|name| name.starts_with("Test"))
+                && (defined(line).is_some_and(|name| name.starts_with("Test"))
                     || line.tokens().iter().any(|it| it.text.ends_with("TestCase")));
             class =
                 lines.get(position + 1).filter(|_| is_tests).map(|first| (position, first.indent));
         }
         let is_collected =
             line.indent == 0 || class.is_some_and(|(_, indent)| indent == line.indent);
-        let Some(name) = line.defined().filter(|it| it.starts_with("test") && is_collected) else {
+        let Some(name) = defined(line).filter(|it| it.starts_with("test") && is_collected) else {
             continue;
         };
-        let block = lines[position + 1..].iter().take_while(|inner| inner.indent > line.indent);
-        let body =
-            from_first(&line.rest[..line.length + block.map(|it| it.length).sum::<usize>()], ":");
+        let body = from_first(block(&lines[position..]), ":");
         let marks =
             || decorators(position).chain(class.into_iter().flat_map(|(it, _)| decorators(it)));
         let has_skip_mark = marks().any(|line| line.has_any(SKIP_MARKS))
@@ -133,7 +93,7 @@ fn docstrings(source: &str) -> HashMap<String, Docstring> {
         lines.first().map(|it| (String::new(), docstring(it))).into_iter().collect();
     let mut owners: Vec<(usize, String)> = Vec::new();
     for pair in lines.windows(2).filter(|pair| pair[1].indent > pair[0].indent) {
-        let Some(name) = pair[0].defined() else { continue };
+        let Some(name) = defined(&pair[0]) else { continue };
         owners.retain(|(indent, _)| *indent < pair[0].indent);
         let dotted = format!("{}.{name}", owners.last().map_or("", |(_, outer)| outer));
         owners.push((pair[0].indent, dotted.clone()));

@@ -143,30 +143,13 @@ fn starting_manifest(change: &Change) -> Version {
     })
 }
 
+/// The place that Cargo takes by default, whatever the user's settings name.
 fn scratch_environment(scratch: &Scratch) -> Vec<(String, String)> {
-    // Cargo's own default is within the copy, and scripts may rely on that.
-    let is_moved = |variable| (scratch.inherited)(variable).is_some();
-    let config = |folder: std::path::PathBuf| {
-        ["config.toml", "config"]
-            .iter()
-            .filter_map(|it| std::fs::read_to_string(folder.join(it)).ok())
-            .collect::<String>()
-    };
-    let cargo_home = (scratch.inherited)("CARGO_HOME")
-        .map(Into::into)
-        .or_else(|| Some(std::path::Path::new(&(scratch.inherited)("HOME")?).join(".cargo")));
-    let real_folder = scratch.real_root.join(&scratch.folder.path);
-    let configs: String =
-        real_folder.ancestors().map(|it| it.join(".cargo")).chain(cargo_home).map(config).collect();
-    let target = scratch.copy_root.join(&scratch.folder.path).join("target");
-    let settings = [
-        ("CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "target-dir"),
-        ("CARGO_BUILD_BUILD_DIR", "CARGO_BUILD_BUILD_DIR", "build-dir"),
-    ];
-    let moved = settings.into_iter().filter(|(variable, other, key)| {
-        is_moved(variable) || is_moved(other) || configs.contains(key)
-    });
-    moved
-        .map(|(variable, ..)| (variable.to_owned(), target.to_string_lossy().into_owned()))
-        .collect()
+    let workspace = scratch.folder.ancestors().filter(|it| it.has("Cargo.toml")).last();
+    let target =
+        scratch.copy_root.join(workspace.as_ref().unwrap_or(&scratch.folder).path_of("target"));
+    let target = target.to_string_lossy();
+    ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"]
+        .map(|it| (it.to_owned(), target.to_string()))
+        .into()
 }

@@ -6,16 +6,13 @@ use tenter_text::listed;
 
 use super::recipes::{Dialect, Entry, Statement, parse};
 use crate::commands::tasks::is_checking;
-use crate::files::FilePath;
+use crate::ecosystems::cmake::is_build_input;
 use crate::versions::Change;
-use crate::{Role, Version, role, steers_tests};
+use crate::{Version, steers_tests};
 
 /// Names that steer a run without being mentioned by a rule.
 const IMPLICIT_NAMES: &str = "SHELL .SHELLFLAGS .IGNORE .ONESHELL .DEFAULT .DEFAULT_GOAL PATH CC \
     CXX CFLAGS CXXFLAGS CPPFLAGS";
-const BUILD_INPUT_EXTENSIONS: &str = "o d a so c cc cpp cxx h hpp s S";
-/// The starts of the compiler flags that new code may need, and that turn no assertion off.
-const BUILD_FLAGS: [&str; 8] = ["-l", "-L", "-I", "-W", "-std=", "-pthread", "-g", "-fPIC"];
 /// The name under which the directives are kept.
 const DIRECTIVES: &str = " ";
 
@@ -41,12 +38,6 @@ fn steering_words<'t>(text: &'t str, entries: &[&Entry]) -> Vec<&'t str> {
     let lines = entries.iter().flat_map(|entry| text[entry.range.clone()].lines());
     let words =
         lines.filter(|line| !line.trim_start().starts_with('#')).flat_map(str::split_whitespace);
-    let is_build_input = |word: &str| {
-        let file = FilePath::new(word);
-        BUILD_FLAGS.iter().any(|flag| word.starts_with(flag) && !word.starts_with("-Wno"))
-            || (listed(BUILD_INPUT_EXTENSIONS, file.extension)
-                && role(&format!("{}/{}.c", file.folder, file.stem)) == Role::Source)
-    };
     words.filter(|word| *word != "\\" && !is_build_input(word)).collect()
 }
 
