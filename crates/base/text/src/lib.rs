@@ -15,7 +15,7 @@ pub use duration::{BadDuration, elapsed, parse_duration};
 pub use fit::{clip, clip_middle, code_span, count, list, one_line, printable, without_bom};
 pub use glob::{BadGlob, Glob};
 pub use redacted::Redacted;
-pub use secrets::{has_secret, redact, unless_secret};
+pub use secrets::{MASK, has_certain_secret, has_secret, redact, redact_lightly, unless_secret};
 pub use words::{holds_word, listed, quote};
 
 /// A name for `content` that is stable across releases and gives nothing of it away.
