@@ -1,5 +1,6 @@
 //! The command-line tool: see and steer what Tenter is doing.
 
+mod check;
 mod client;
 mod config;
 mod doctor;
@@ -44,6 +45,7 @@ Examples:
 enum Command {
     Status(sessions::Status),
     Cancel(sessions::Cancel),
+    Check(check::Check),
     Log(log::Log),
     Explain(explain::Explain),
     /// Show each effective setting and where it came from
@@ -79,12 +81,13 @@ fn main() -> ExitCode {
         }
     };
     let context = Context::new("tenter", Session::default());
-    let report = run(cli.command, &context);
+    let report = run(cli.command, &context, cli.json);
     report::print(report, cli.json, &context.store.take_notices())
 }
 
-fn run(command: Command, context: &Context) -> Result<Report> {
+fn run(command: Command, context: &Context, as_json: bool) -> Result<Report> {
     match command {
+        Command::Check(check) => check.run(context, as_json),
         Command::Status(status) => status.run(context),
         Command::Cancel(cancel) => cancel.run(context),
         Command::Log(log) => log.run(context),

@@ -40,10 +40,17 @@ pub fn user_folders() -> UserFolders {
 
 impl Context {
     /// The context in which the hook called `hook` sees an event of `session`.
-    pub fn new(hook: &'static str, session: Session) -> Self {
+    pub fn new(hook: &'static str, mut session: Session) -> Self {
         let cwd = session.cwd.clone().or_else(|| env::current_dir().ok()).unwrap_or_default();
         let starting_folder = variables::starting_folder().unwrap_or_else(|| cwd.clone());
         let workspace = Workspace::open(&starting_folder, &cwd, user_folders(), Clock::System);
+        // An event that Claude pipes in by hand is an experiment, whatever session it names.
+        let is_claudes = variables::session_of_bash_tool().is_some_and(|id| {
+            workspace.store.session(&id).is_ok_and(|state| state.path().exists())
+        });
+        if is_claudes {
+            session.id = None;
+        }
         Self { conversation: Conversation::from(&session), session, workspace, hook }
     }
 

@@ -7,5 +7,6 @@ pub mod deliverables;
 pub mod loops;
 mod state;
 pub mod upkeep;
+pub mod verdict;
 
 pub use state::{OpenSession, SessionState};

@@ -86,7 +86,11 @@ mod platform {
             if wait(WaitOptions::NOHANG).is_err() {
                 return;
             }
-            for child in children() {
+            let orphans: Vec<Pid> = children().collect();
+            if orphans.is_empty() {
+                return;
+            }
+            for child in orphans {
                 let _ = kill_process(child, Signal::KILL);
             }
             std::thread::sleep(std::time::Duration::from_millis(1));
@@ -97,7 +101,8 @@ mod platform {
     fn children() -> impl Iterator<Item = Pid> {
         std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(|entry| {
             let id: u32 = entry.file_name().to_str()?.parse().ok()?;
-            let is_child = crate::parent::parent_of(id) == Some(std::process::id());
+            let is_child = crate::parent::parent_of(id) == Some(std::process::id())
+                && !crate::scratch::is_cleaner(id);
             if is_child { Pid::from_raw(id.cast_signed()) } else { None }
         })
     }

@@ -1,12 +1,11 @@
 //! Keeps the part of a command's output that explains a failure, in constant memory.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::io::{BufRead, BufReader, Read};
 
 use tenter_text::{clip, clip_middle, one_line, printable, redact};
 
 /// Longer lines are taken in pieces.
-const LINE_BYTES: u64 = 4096;
+const LINE_BYTES: usize = 4096;
 const KEPT_LINES: usize = 200;
 const MAX_KEY_LINES: u64 = 120;
 
@@ -43,27 +42,20 @@ pub struct Output {
     in_key_until: u64,
 }
 
-pub(crate) fn each_line(source: impl Read, mut visit: impl FnMut(&[u8])) {
-    let (mut source, mut line) = (BufReader::with_capacity(64 << 10, source), Vec::new());
-    while source.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line).is_ok_and(|size| size > 0) {
-        visit(line.trim_ascii_end());
-        line.clear();
-    }
-}
-
 impl From<&str> for Output {
     fn from(text: &str) -> Self {
         let mut output = Self::default();
-        each_line(text.as_bytes(), |line| output.push(line));
+        text.lines().for_each(|line| output.push(line.as_bytes()));
         output
     }
 }
 
 impl Output {
     pub(crate) fn push(&mut self, line: &[u8]) {
-        if line.is_empty() {
-            return;
-        }
+        line.trim_ascii_end().chunks(LINE_BYTES).for_each(|piece| self.push_piece(piece));
+    }
+
+    fn push_piece(&mut self, line: &[u8]) {
         self.lines += 1;
         let text = if line.len() < 3 { "".into() } else { String::from_utf8_lossy(line) };
         if text.contains("PRIVATE KEY") && text.contains("-----") {

@@ -13,19 +13,30 @@ pub(crate) const LOCK_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Opens `path` for writing, creating it and its folders if need be.
 pub(crate) fn create(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
-    let mut folders = DirBuilder::new();
     #[cfg(unix)]
-    {
-        std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
-        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-    }
-    match (options.create(true).open(path), path.parent()) {
-        (Err(error), Some(parent)) if error.kind() == io::ErrorKind::NotFound => {
-            folders.recursive(true).create(parent)?;
+    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
+    match options.create(true).open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            create_folders_for(path)?;
             options.open(path)
         }
-        (opened, _) => opened,
+        opened => opened,
     }
+}
+
+pub(crate) fn link(target: &Path, place: &Path) -> io::Result<()> {
+    create_folders_for(place)?;
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, place);
+    #[cfg(not(unix))]
+    Err(io::Error::other(format!("{} cannot be linked here", target.display())))
+}
+
+fn create_folders_for(path: &Path) -> io::Result<()> {
+    let mut folders = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+    folders.recursive(true).create(path.parent().unwrap_or(path))
 }
 
 /// An exclusive lock, held until it is dropped or its process dies.

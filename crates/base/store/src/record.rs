@@ -52,6 +52,11 @@ impl<'a> Folder<'a> {
         Self { lock_timeout, ..self }
     }
 
+    /// The folder called `name` in this one.
+    pub fn child(&self, name: &str) -> Self {
+        Self { path: self.path.join(name), ..self.clone() }
+    }
+
     /// Where it is.
     pub fn path(&self) -> &Path {
         &self.path
@@ -127,6 +132,16 @@ impl<'a> Folder<'a> {
         let path = self.file(flag, "flag");
         files::create(&path, File::options().write(true))
             .with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(())
+    }
+
+    /// Makes `name` a symbolic link to `target`, unless there is one. It fails on Windows.
+    pub fn link(&self, name: &str, target: &Path) -> Result<()> {
+        let place = self.path.join(name);
+        if !place.is_symlink() {
+            files::link(target, &place)
+                .with_context(|| format!("cannot write {}", place.display()))?;
+        }
         Ok(())
     }
 

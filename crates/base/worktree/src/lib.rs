@@ -1,10 +1,9 @@
-//! What Tenter knows about a work tree: its repository, its check, its changes and its tests.
+//! A work tree: its repository, its files, and their history during a loop. All of git is here.
 
-mod census;
-mod detect;
-mod dialects;
+mod commits;
 mod git;
-mod snapshot;
+mod history;
+mod recent;
 mod stamp;
 
 use std::fs::{self, File};
@@ -13,10 +12,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-pub use census::Census;
-pub use detect::Detected;
+pub use commits::Commits;
 pub use git::{Status, ask_git, status};
-pub use snapshot::Snapshot;
+pub use history::{
+    ContentId, FileKind, FileVersion, History, MAX_SAVED_FILE, Replacement, Scope, Tree,
+    copy_work_tree, path_of,
+};
 pub use stamp::Stamp;
 
 /// The largest configuration, skill or manifest that is read, in bytes.

@@ -68,3 +68,14 @@ pub fn sandbox_temporary_folder() -> PathBuf {
     // Inside the sandbox the variable names the folder itself.
     if base.ends_with(&name) { base } else { base.join(name) }
 }
+
+/// The file through which a SessionStart hook sets variables for the Bash tool.
+pub fn environment_file() -> Option<PathBuf> {
+    variable("CLAUDE_ENV_FILE").map(PathBuf::from)
+}
+
+/// The session whose Bash tool has started this process, if it was not started as a hook.
+pub fn session_of_bash_tool() -> Option<String> {
+    let is_agents = variable("AI_AGENT").is_some_and(|it| it.to_string_lossy().ends_with("_agent"));
+    if is_agents || starting_folder().is_none() { session_id() } else { None }
+}

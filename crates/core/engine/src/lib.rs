@@ -5,15 +5,17 @@
 //!
 //! - A loop continues at most `max - 1` times.
 //! - [`State::Ended`] is final.
-//! - [`Outcome::Verified`] comes only from [`Verdict::Passed`].
+//! - [`Outcome::Verified`] comes only from a [`Verdict::Passed`] without concerns.
 
 mod events;
 mod push;
 mod signal;
 mod stop;
+mod weigh;
 mod wording;
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
@@ -21,10 +23,12 @@ use serde::{Deserialize, Serialize};
 use tenter_config::{Goal, Mode};
 use tenter_store::Tick;
 use tenter_text::Redacted;
+use tenter_verify::{Concern, Evidence};
 
 pub use events::Notice;
 pub use signal::Signal;
-pub use stop::{Findings, Need, Step, Task, Turn, Verdict};
+pub use stop::{Findings, Need, Step, Task, Turn};
+pub use weigh::Verdict;
 
 /// What decides whether the work is done. It is fixed when the loop starts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,10 +40,13 @@ pub enum Check {
         command: String,
         /// The longest that one run may take.
         limit: Duration,
+        /// Where it runs, from the root of the work tree.
+        #[serde(default)]
+        folder: PathBuf,
     },
-    /// The project's files suggest it, so only Claude runs it, under the user's permissions.
+    /// The project's files suggest it, so it runs only as far as the user's permissions allow.
     Detected {
-        /// The command.
+        /// The command; for several stacks, a line that runs them all.
         command: String,
         /// Where, from the root of the work tree.
         folder: PathBuf,
@@ -54,6 +61,14 @@ impl Check {
         match self {
             Self::Given { command, .. } | Self::Detected { command, .. } => Some(command),
             Self::None => None,
+        }
+    }
+
+    /// Where it runs, from the root of the work tree.
+    pub fn folder(&self) -> &Path {
+        match self {
+            Self::Given { folder, .. } | Self::Detected { folder, .. } => folder,
+            Self::None => Path::new(""),
         }
     }
 }
@@ -100,9 +115,9 @@ pub enum Wait {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
-    /// The check passed.
+    /// The check passed, and nothing casts doubt on that.
     Verified,
-    /// Claude said DONE and there was no check.
+    /// There is no check, or there are concerns.
     Unverified,
     /// The user ended it.
     Cancelled,
@@ -115,6 +130,9 @@ pub enum Outcome {
 /// One run of the check.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CheckRun {
+    /// The command that ran.
+    #[serde(default)]
+    pub command: Option<Redacted>,
     /// What went wrong, as in "exit code 1"; nothing for a pass.
     pub failure: Option<Redacted>,
     /// The part of a failure's output that matters.
@@ -136,6 +154,15 @@ pub struct Terms {
     pub task: Redacted,
     /// The check.
     pub check: Check,
+    /// The line with which Claude runs the check so that it counts.
+    #[serde(default)]
+    pub check_line: Option<String>,
+    /// Whether Tenter may not run the check itself, as far as was known at the start.
+    #[serde(default)]
+    pub must_claude_check: bool,
+    /// Globs of the check's files that Claude may change.
+    #[serde(default)]
+    pub may_edit: Vec<String>,
     /// The most iterations.
     pub max: u32,
     /// The longest running time.
@@ -145,14 +172,16 @@ pub struct Terms {
 impl Terms {
     /// The terms of `mode`, with limits that the caller has already settled.
     pub fn new(mode: &Mode, task: &str, check: Check, max: u32, timeout: Duration) -> Self {
-        let (phases, task) = (mode.phases.clone(), Redacted::new(task, 3000));
         Self {
             mode: mode.name.clone(),
-            phases,
+            phases: mode.phases.clone(),
             until: mode.until,
             team: mode.team,
-            task,
+            task: Redacted::new(task, 3000),
             check,
+            check_line: None,
+            must_claude_check: false,
+            may_edit: Vec::new(),
             max,
             timeout,
         }
@@ -177,13 +206,21 @@ pub struct Loop {
     checks: u32,
     last_check: Option<CheckRun>,
     asked: Asked,
+    /// What the latest pass showed, and what stood in the way of `verified`.
+    #[serde(default)]
+    evidence: Option<Evidence>,
+    #[serde(default)]
+    concerns: Vec<Concern>,
 }
 
 /// What Claude is sent back for only once.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 struct Asked {
     to_reread: bool,
-    about_tests: bool,
+    for_a_test: bool,
+    /// Digests of the concerns that have been put to Claude.
+    about_concerns: BTreeSet<String>,
     about_tasks: Vec<String>,
 }
 
@@ -202,6 +239,8 @@ impl Loop {
             checks: 0,
             last_check: None,
             asked: Asked::default(),
+            evidence: None,
+            concerns: Vec::new(),
         }
     }
 
@@ -218,11 +257,6 @@ impl Loop {
     /// Whether it drives the session: it is neither over nor held for the user.
     pub fn is_driving(&self) -> bool {
         matches!(self.state, State::Running | State::Waiting(Wait::Background(_) | Wait::Plan))
-    }
-
-    /// Whether it has stalled or run into a limit.
-    pub fn has_fallen_short(&self) -> bool {
-        matches!(self.state, State::Ended { outcome: Outcome::Stalled | Outcome::Limit, .. })
     }
 
     /// Whether only the user's next prompt sets it going again.
@@ -255,6 +289,16 @@ impl Loop {
         self.last_check.as_ref()
     }
 
+    /// What the check's latest pass showed.
+    pub fn evidence(&self) -> Option<&Evidence> {
+        self.evidence.as_ref()
+    }
+
+    /// What stood in the way of `verified` at the latest verdict, the worst first.
+    pub fn concerns(&self) -> &[Concern] {
+        &self.concerns
+    }
+
     /// The time spent running, without waits and pauses.
     pub fn running_time(&self, now: Tick) -> Duration {
         self.ran.saturating_add(if self.state == State::Running {
@@ -267,7 +311,9 @@ impl Loop {
     /// The one place where the state changes.
     fn enter(&mut self, state: State, now: Tick) {
         if self.is_live() {
-            (self.ran, self.since, self.state) = (self.running_time(now), now, state);
+            self.ran = self.running_time(now);
+            self.since = now;
+            self.state = state;
         }
     }
 }

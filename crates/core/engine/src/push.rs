@@ -5,7 +5,7 @@ use std::fmt::Write;
 use tenter_text::{clip, code_span, list, one_line};
 
 use crate::stop::{STALLS_TO_END, STALLS_TO_WARN};
-use crate::{CheckRun, Loop};
+use crate::{Check, CheckRun, Loop, Terms};
 
 const NUDGE_BYTES: usize = 400;
 const REPORT_BYTES: usize = 2000;
@@ -13,8 +13,13 @@ const LIST_BYTES: usize = 1500;
 
 const MAY_NEVER_END: &str = "A server or watcher never ends, and would never wake you: if it is \
                              one, keep working. If it will end, say TENTER: WAITING again.";
+const OTHER_SPELLING: &str = " Another spelling counts if you put `tenter check --` before it.";
+const NO_SIGN_OFF: &str = "You gave no sign-off.";
 const REREAD: &str = "No check can confirm this. Re-read the task and compare each part with the \
                       result. Mend any gap, then say TENTER: DONE again.";
+
+const ADD_A_TEST: &str = "The check passed before your change too, and no test is new. Add one \
+                          that shows the change; a refactoring needs none. Then say TENTER: DONE again.";
 
 /// Why Claude is sent back.
 pub(crate) enum Push {
@@ -29,6 +34,7 @@ pub(crate) enum Nudge {
     NothingToAwait,
     MayNeverEnd(Vec<String>),
     Reread,
+    AddATest,
 }
 
 /// What is wrong with the work.
@@ -36,12 +42,13 @@ pub(crate) enum Report {
     Failed(CheckRun),
     Unproven { why: String, line: String },
     Undelivered(Vec<String>),
-    LostTests(Vec<String>),
+    Concerns,
 }
 
 impl Loop {
     pub(crate) fn word(&self, push: &Push) -> String {
-        let (mode, max, stalls) = (&self.terms.mode, self.terms.max, self.stalls);
+        let Terms { mode, max, .. } = &self.terms;
+        let stalls = self.stalls;
         let phase = self.phase().map(|phase| format!(", {phase}")).unwrap_or_default();
         let mut head = format!("[{mode} {}/{max}{phase}] ", self.iteration);
         if stalls >= STALLS_TO_WARN {
@@ -65,10 +72,15 @@ impl Loop {
         );
         let room_beside = |fixed: &str| room.saturating_sub(fixed.len() + 20);
         match nudge {
-            Nudge::Unfinished if self.terms.task.is_empty() => format!("Keep working. {closing}"),
+            Nudge::Unfinished if self.terms.task.is_empty() => {
+                format!("{NO_SIGN_OFF} Keep working. {closing}")
+            }
             Nudge::Unfinished => {
-                let task = one_line(&self.terms.task, room_beside(&closing).min(160));
-                format!("Keep working on: {task}\n{closing}")
+                let task = one_line(
+                    &self.terms.task,
+                    room_beside(&closing).saturating_sub(NO_SIGN_OFF.len()).min(160),
+                );
+                format!("{NO_SIGN_OFF} Keep working on: {task}\n{closing}")
             }
             Nudge::NextPhase => {
                 let phase = self.phase().unwrap_or_default();
@@ -82,26 +94,36 @@ impl Loop {
                 format!("Still running: {tasks}. {MAY_NEVER_END}")
             }
             Nudge::Reread => REREAD.into(),
+            Nudge::AddATest => ADD_A_TEST.into(),
         }
     }
 
     fn report(&self, report: &Report) -> String {
         match report {
             Report::Failed(run) => {
-                format!("Not done: {} {run}. Fix the cause.\n\n{}", self.check_name(), run.output)
+                let check = run
+                    .command
+                    .as_ref()
+                    .map_or_else(|| self.check_name(), |it| code_span(&one_line(it, 160)));
+                let is_missing = run.failure.as_deref() == Some("exit code 127");
+                let hint = if is_missing && matches!(self.terms.check, Check::Detected { .. }) {
+                    OTHER_SPELLING
+                } else {
+                    ""
+                };
+                format!("Not done: {check} {run}. Fix the cause.{hint}\n\n{}", run.output)
             }
             Report::Unproven { why, line } => format!(
-                "Not verified: {why}. Run exactly {}, fix what fails, then say TENTER: DONE.",
+                "Not verified: {why}. Run {}, fix what fails, then say TENTER: DONE.",
                 code_span(line)
             ),
             Report::Undelivered(owed) => format!(
                 "Not done: deliverables are missing. Supply them: {}.",
                 list(owed, LIST_BYTES)
             ),
-            Report::LostTests(lost) => format!(
-                "Tests were deleted or skipped since the start: {}. Restore them, or say why the \
-                 task calls for it; then say TENTER: DONE again.",
-                list(lost, LIST_BYTES)
+            Report::Concerns => format!(
+                "Not verified yet:\n{}\nThen say TENTER: DONE again. What remains is named to the user.",
+                tenter_verify::remedies(&self.concerns, LIST_BYTES)
             ),
         }
     }

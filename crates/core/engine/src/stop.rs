@@ -3,9 +3,11 @@
 use tenter_config::Goal;
 use tenter_store::Tick;
 use tenter_text::{Redacted, list};
+use tenter_verify::Concern;
 
-use crate::push::{Nudge, Push, Report};
-use crate::{Check, CheckRun, Loop, Outcome, Signal, State, Wait};
+use crate::push::{Nudge, Push};
+use crate::weigh::Weighed;
+use crate::{Loop, Outcome, Signal, State, Verdict, Wait};
 
 /// Below the client's own cap of 8 continuations without a tool call.
 pub(crate) const STALLS_TO_END: u32 = 5;
@@ -25,7 +27,7 @@ pub struct Turn {
 /// Something that could wake Claude later, by its description.
 #[derive(Clone, Debug)]
 pub enum Task {
-    /// A subagent or a workflow. It will end.
+    /// A subagent, a workflow or a run of the check. It will end.
     Delegated(String),
     /// A shell command. It may never end.
     Shell {
@@ -62,38 +64,14 @@ pub enum Need {
 pub struct Findings {
     /// Claude called a tool since the last stop that counted.
     pub used_tools: bool,
-    /// HEAD or file contents changed since then.
+    /// File contents changed since then.
     pub changed_files: bool,
     /// Claude was not allowed to run a detected check.
     pub was_refused: bool,
     /// How the work stands, if that was needed.
     pub verdict: Option<Verdict>,
-}
-
-/// How the work stands.
-#[derive(Clone, Debug)]
-pub enum Verdict {
-    /// The check passed on the work tree as it is.
-    Passed {
-        /// Tests that were deleted or skipped since the start.
-        lost_tests: Vec<String>,
-    },
-    /// There is no check.
-    Unchecked {
-        /// Tests that were deleted or skipped since the start.
-        lost_tests: Vec<String>,
-    },
-    /// The check failed.
-    Failed(CheckRun),
-    /// Claude has yet to run a detected check.
-    Unproven {
-        /// What is wrong with the runs so far.
-        why: String,
-        /// The exact line to run.
-        line: String,
-    },
-    /// What the team still owes.
-    Undelivered(Vec<String>),
+    /// What is amiss even without a pass to examine. It is named if the loop ends at a limit.
+    pub concerns_without_pass: Vec<Concern>,
 }
 
 /// What to do about a stop.
@@ -147,22 +125,38 @@ impl Loop {
         }
 
         let phase = self.phase;
-        let verdict = findings.verdict.filter(|_| self.need(turn) == Need::Verdict);
-        let (push, pass) = match verdict {
-            Some(verdict) => match self.weigh(verdict) {
+        let claims_success = self.need(turn) == Need::Verdict;
+        let (push, end_at_limit) = match findings.verdict {
+            Some(verdict) if claims_success => match self.weigh(verdict) {
                 Weighed::End(state) => return self.release(state, now),
                 Weighed::Push(push) => (push, None),
-                Weighed::PassWith(push, state) => (push, Some(state)),
+                Weighed::AskFirst(push, state) => (push, Some(state)),
             },
-            None => (Push::Nudge(self.carry_on(turn)), None),
+            verdict => {
+                let nudge = self.carry_on(turn);
+                let has_run_dry = !(findings.used_tools && findings.changed_files);
+                let end = verdict.and_then(|verdict| self.weigh_unclaimed(verdict, has_run_dry));
+                (Push::Nudge(nudge), end)
+            }
         };
         let has_progressed = findings.used_tools && (findings.changed_files || self.phase != phase);
         self.stalls = if has_progressed { 0 } else { self.stalls + 1 };
+        if self.evidence.is_none() && self.concerns.is_empty() {
+            self.concerns = findings.concerns_without_pass;
+        }
         if let Some(limit) = self.limit_reached(now) {
-            return self.release(pass.unwrap_or(limit), now);
+            return self.release(end_at_limit.unwrap_or(limit), now);
         }
         self.iteration += 1;
         Step::Continue(self.word(&push))
+    }
+
+    /// Whether a stop with these `findings` would end the loop at a limit. The work then gets a
+    /// verdict though Claude has not asked for one.
+    pub fn is_last_stop(&self, turn: &Turn, findings: &Findings, now: Tick) -> bool {
+        let mut rehearsal = self.clone();
+        rehearsal.stop(turn, findings.clone(), now);
+        !rehearsal.is_live()
     }
 
     /// What the loop must wait for, without counting the stop.
@@ -213,36 +207,6 @@ impl Loop {
         }
     }
 
-    fn weigh(&mut self, verdict: Verdict) -> Weighed {
-        let report = |report| Weighed::Push(Push::Report(report));
-        let (outcome, lost_tests) = match verdict {
-            Verdict::Failed(run) => return report(Report::Failed(run)),
-            Verdict::Unproven { why, line } => return report(Report::Unproven { why, line }),
-            Verdict::Undelivered(owed) => return report(Report::Undelivered(owed)),
-            Verdict::Passed { lost_tests } if self.terms.check != Check::None => {
-                (Outcome::Verified, lost_tests)
-            }
-            Verdict::Passed { lost_tests } | Verdict::Unchecked { lost_tests } => {
-                (Outcome::Unverified, lost_tests)
-            }
-        };
-        let end = State::Ended { outcome, reason: self.success(&lost_tests) };
-        if !lost_tests.is_empty() && !std::mem::replace(&mut self.asked.about_tests, true) {
-            let push = Push::Report(Report::LostTests(lost_tests));
-            if outcome == Outcome::Verified {
-                Weighed::PassWith(push, end)
-            } else {
-                Weighed::Push(push)
-            }
-        } else if outcome == Outcome::Unverified
-            && !std::mem::replace(&mut self.asked.to_reread, true)
-        {
-            Weighed::Push(Push::Nudge(Nudge::Reread))
-        } else {
-            Weighed::End(end)
-        }
-    }
-
     fn limit_reached(&self, now: Tick) -> Option<State> {
         let (outcome, cause) = if self.iteration >= self.terms.max {
             (
@@ -272,11 +236,4 @@ impl Loop {
         self.enter(state, now);
         Step::Release(self.headline(now))
     }
-}
-
-enum Weighed {
-    End(State),
-    Push(Push),
-    /// The check passed but there is a question to ask. The pass stands if a limit leaves no room.
-    PassWith(Push, State),
 }

@@ -1,13 +1,12 @@
 //! What a loop says of itself, to the user and to Claude.
 
 use std::fmt;
-use std::path::Path;
 
 use tenter_config::Goal;
 use tenter_store::Tick;
-use tenter_text::{code_span, count, elapsed, list, one_line, redact};
+use tenter_text::{code_span, count, elapsed, one_line};
 
-use crate::{Check, CheckRun, Loop, Notice, Outcome, State, Wait};
+use crate::{Check, CheckRun, Loop, Notice, Outcome, State, Terms, Wait};
 
 const NO_CHECK: &str = "No check was found, so the result will be unverified (give one with --check). \
                         It ends when Claude is done";
@@ -32,20 +31,21 @@ impl fmt::Display for CheckRun {
 impl Loop {
     /// The user's line at the start. `may_need_approval` is about a detected check.
     pub fn opening(&self, may_need_approval: bool) -> String {
-        let (mode, check) = (&self.terms.mode, self.check_name());
-        let (end, approval) = match self.terms.check {
-            Check::Given { .. } => (format!("It ends when {check} passes"), ""),
-            Check::Detected { .. } => (
-                format!("It ends when Claude has run {check} and it passes"),
-                if may_need_approval { APPROVAL } else { "" },
-            ),
-            Check::None => (NO_CHECK.into(), ""),
+        let Terms { mode, max, timeout, .. } = &self.terms;
+        let check = self.check_name()
+            + &self.place_of_check().map(|place| format!(" in {place}")).unwrap_or_default();
+        let end = match self.terms.check {
+            Check::None => NO_CHECK.into(),
+            _ if self.terms.must_claude_check => {
+                format!("It ends when Claude has run {check} and it passes")
+            }
+            _ => format!("It ends when {check} passes"),
         };
-        let (iterations, time) =
-            (count(self.terms.max as usize, "iteration"), elapsed(self.terms.timeout));
+        let approval = if may_need_approval { APPROVAL } else { "" };
         format!(
-            "Tenter: {mode} started. {end}, or after {iterations} or {time}. \
-             Say `cancel {mode}` to stop.{approval}"
+            "Tenter: {mode} started. {end}, or after {} or {}. Say `cancel {mode}` to stop.{approval}",
+            count(*max as usize, "iteration"),
+            elapsed(*timeout)
         )
     }
 
@@ -116,23 +116,7 @@ impl Loop {
     }
 
     fn protocol(&self) -> String {
-        let check = self.check_name();
-        let verification = match &self.terms.check {
-            Check::Given { .. } if self.terms.until == Goal::Check => {
-                format!("Tenter runs {check} each time you stop.")
-            }
-            Check::Given { .. } => format!("Tenter then runs {check}, which must pass."),
-            Check::Detected { folder, .. } => format!(
-                "It counts only if, after your last change, you have run {check} in {} and it passed: \
-                 whole, in the foreground, with no pipe or filter.",
-                if folder == Path::new("") {
-                    "the project's root".into()
-                } else {
-                    one_line(&folder.to_string_lossy(), 80)
-                },
-            ),
-            Check::None => "No check exists, so test the result yourself.".into(),
-        };
+        let verification = self.verification();
         let done = self.phase().map_or("all of the task is done".into(), |phase| {
             format!(
                 "the current phase, now {phase} ({} of {}), is done",
@@ -165,24 +149,62 @@ impl Loop {
         Notice { user, claude: self.protocol() + &task }
     }
 
-    pub(crate) fn success(&self, lost_tests: &[String]) -> String {
-        let reason = match self.terms.check {
-            Check::None => "Claude says it is done, and there is no check to confirm it".into(),
-            _ => format!("{} passed", self.check_name()),
+    /// Who runs the check, and how Claude's own runs come to count.
+    fn verification(&self) -> String {
+        let check = self.check_name();
+        let line = self.terms.check_line.as_deref().filter(|line| line.len() < 400).map(code_span);
+        let who = match &line {
+            _ if self.terms.check == Check::None => {
+                return "No check exists, so test the result yourself.".into();
+            }
+            Some(line) if self.terms.must_claude_check => {
+                format!(
+                    "Run {line} before your first change and after your last; it must pass. Another spelling after the -- counts if it runs all the tests."
+                )
+            }
+            _ if self.terms.until == Goal::Check => {
+                format!("Tenter runs {check} each time you stop.")
+            }
+            Some(line) => format!(
+                "Tenter then runs {check}, which must pass. Your own runs count in its place if you spell them {line}."
+            ),
+            None => format!("Tenter then runs {check}, which must pass."),
         };
-        if lost_tests.is_empty() {
-            reason
-        } else {
-            format!("{reason}, but Claude {}", redact(&list(lost_tests, 400)))
+        format!("{who} Changed tests and test settings must also pass as they were at the start.")
+    }
+
+    /// The check's folder, unless that is the root.
+    fn place_of_check(&self) -> Option<String> {
+        let folder = self.terms.check.folder().to_string_lossy();
+        (!folder.is_empty()).then(|| one_line(&folder, 80) + "/")
+    }
+
+    /// What the latest verdict showed, for the last line.
+    pub(crate) fn account(&self) -> String {
+        match &self.evidence {
+            Some(evidence) if self.concerns.is_empty() => evidence.to_string(),
+            Some(_) => tenter_verify::describe(&self.concerns),
+            None => format!(
+                "Claude says it is done, and there is no check to confirm it{}",
+                self.also()
+            ),
         }
     }
 
     pub(crate) fn shortfall(&self, cause: &str) -> String {
         match &self.last_check {
             Some(run) if run.failure.is_some() => {
-                format!("{cause}, and {} last {run}", self.check_name())
+                format!("{cause}, and {} last {run}{}", self.check_name(), self.also())
             }
-            _ => format!("{cause} before the work was verified"),
+            _ => format!("{cause} before the work was verified{}", self.also()),
+        }
+    }
+
+    fn also(&self) -> String {
+        if self.concerns.is_empty() {
+            String::new()
+        } else {
+            format!("; {}", tenter_verify::summary(&self.concerns))
         }
     }
 

@@ -11,6 +11,7 @@ use tenter_engine::{
 };
 use tenter_store::Tick;
 use tenter_text::Redacted;
+use tenter_verify::{Concern, ConcernKind, Evidence};
 
 #[derive(Clone, Debug)]
 enum Event {
@@ -30,7 +31,7 @@ fn long_text() -> impl Strategy<Value = String> {
 fn loops() -> impl Strategy<Value = Loop> {
     let check = (0..3, long_text()).prop_map(|(kind, command)| match kind {
         0 => Check::None,
-        1 => Check::Given { command, limit: Duration::from_secs(1) },
+        1 => Check::Given { command, limit: Duration::from_secs(1), folder: "".into() },
         _ => Check::Detected { command: "make test".into(), folder: "".into() },
     });
     (check, long_text(), 0..4_usize, any::<bool>(), 1..20_u32).prop_map(
@@ -51,6 +52,10 @@ fn loops() -> impl Strategy<Value = Loop> {
     )
 }
 
+fn concerns(detail: &str, number: usize) -> Vec<Concern> {
+    vec![Concern::new(ConcernKind::MissingTest).because(detail); number]
+}
+
 fn stops() -> impl Strategy<Value = Event> {
     let signal = prop::option::of(
         prop_oneof![3 => Just(Signal::Done), 1 => Just(Signal::Waiting), 1 => long_text().prop_map(Signal::Blocked)],
@@ -59,9 +64,10 @@ fn stops() -> impl Strategy<Value = Event> {
         if id == 0 { Task::Delegated(label) } else { Task::Shell { id: id.to_string(), label } }
     });
     let verdict = (0..5, long_text(), 0..2_usize).prop_map(|(kind, text, lost)| match kind {
-        0 => Verdict::Passed { lost_tests: vec![text; lost] },
-        1 => Verdict::Unchecked { lost_tests: vec![text; lost] },
+        0 => Verdict::Passed { evidence: Evidence::default(), concerns: concerns(&text, lost) },
+        1 => Verdict::Unchecked { concerns: concerns(&text, lost) },
         2 => Verdict::Failed(CheckRun {
+            command: None,
             failure: Some(Redacted::new("exit code 1", 60)),
             output: Redacted::new(&text, 1600),
         }),
@@ -81,7 +87,13 @@ fn stops() -> impl Strategy<Value = Event> {
             |(signal, tasks, verdict, [used_tools, changed_files], is_planning, was_refused)| {
                 Event::Stop(
                     Turn { signal, is_planning, tasks },
-                    Findings { used_tools, changed_files, was_refused, verdict },
+                    Findings {
+                        used_tools,
+                        changed_files,
+                        was_refused,
+                        verdict,
+                        ..Findings::default()
+                    },
                 )
             },
         )
@@ -146,9 +158,9 @@ proptest! {
     }
 
     #[test]
-    fn only_a_pass_is_called_verified(mut run in loops(), history in histories()) {
+    fn only_a_pass_without_concerns_is_called_verified(mut run in loops(), history in histories()) {
         for (event, now) in history {
-            let is_pass = matches!(&event, Event::Stop(turn, Findings { verdict: Some(Verdict::Passed { .. }), .. }) if run.need(turn) == Need::Verdict);
+            let is_pass = matches!(&event, Event::Stop(turn, Findings { verdict: Some(Verdict::Passed { concerns, .. }), .. }) if concerns.is_empty() && run.need(turn) == Need::Verdict);
             let was_live = run.is_live();
             apply(&mut run, event, Tick(now));
             if was_live && matches!(run.state(), State::Ended { outcome: Outcome::Verified, .. }) {

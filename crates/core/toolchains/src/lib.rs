@@ -10,6 +10,7 @@
 //!
 //! Paths are relative to the tree's root, with `/`. The root itself is the empty path.
 
+mod caches;
 mod commands;
 mod detect;
 mod ecosystems;
@@ -24,6 +25,7 @@ mod tokens;
 mod toolchain;
 mod versions;
 
+pub use caches::stale_caches;
 pub use commands::{
     Coverage, Invocation, Purpose, Shortfall, Success, is_harmless_variable,
     is_transparent_wrapper, proves, runs_only, succeeded,

@@ -7,6 +7,7 @@ mod model;
 mod sandbox;
 mod session;
 mod snapshot;
+mod work;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -18,6 +19,7 @@ pub use insta::assert_snapshot;
 pub use model::{Model, Request, Turn, bash, call, say, write};
 pub use sandbox::{Printed, Sandbox};
 pub use session::{Replies, Session, captured_events};
+pub use work::{Work, told_to_run};
 
 /// The checkout, not necessarily built.
 pub fn checkout() -> &'static Path {

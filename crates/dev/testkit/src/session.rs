@@ -8,7 +8,7 @@ use hook_contract::registry::Registry;
 use serde_json::{Map, Value, json};
 use tenter_simulator::{Dispatcher, Effect, Fired};
 
-use crate::{Sandbox, checkout, plugin};
+use crate::{Printed, Sandbox, checkout, plugin};
 
 const EVENTS: &str = "crates/dev/testkit/fixtures/events";
 
@@ -94,6 +94,13 @@ impl Session<'_> {
     #[track_caller]
     pub fn done(&self) -> Replies {
         self.stop("All done.\n\nTENTER: DONE")
+    }
+
+    /// Runs `line` as Claude's Bash tool would, with `tenter` on the PATH.
+    pub fn bash(&self, line: &str) -> Printed {
+        let mut bash = self.sandbox.command("bash");
+        bash.args(["-c", &format!("PATH=$0:$PATH; {line}")]).arg(plugin().join("libexec"));
+        Printed::of(bash.env("CLAUDE_CODE_SESSION_ID", &self.id))
     }
 
     /// Adds rows to the transcript.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use tenter_client::transcript::{Cursor, Entry, Topic, Transcript};
 use tenter_runtime::events::Stop;
 use tenter_runtime::{Context, Reply, Result, hook};
+use tenter_session::verdict::WorkScope;
 use tenter_store::Record;
 
 const SOURCE_EXTENSIONS: [&str; 33] = [
@@ -98,7 +99,7 @@ fn changed_sources(
         },
     )?;
     if ran_commands && let Some(began) = turn_began {
-        files.extend(context.project.written_since(began.into())?);
+        files.extend(context.project.written_since(began.into(), &WorkScope::new(context, &[]))?);
     }
     files.retain(|path| {
         path.rsplit_once('.').is_some_and(|(_, extension)| SOURCE_EXTENSIONS.contains(&extension))

@@ -1,20 +1,16 @@
 //! Keeps Claude working until the loop's check passes.
 
 use std::process::ExitCode;
-use std::time::Duration;
 
-use tenter_client::transcript::Outcome;
 use tenter_engine::Step;
 use tenter_runtime::events::{
-    BackgroundTask, Interrupt, InterruptReason, PostToolUse, PostToolUseFailure, Stop, StopFailure,
-    TaskKind,
+    BackgroundTask, Interrupt, InterruptReason, Stop, StopFailure, TaskKind,
 };
-use tenter_runtime::{Context, Reply, Result, hook, tools};
+use tenter_runtime::{Context, Reply, Result, hook};
 use tenter_session::agents::Roster;
-use tenter_session::loops::BashRun;
 
 fn main() -> ExitCode {
-    hook!().on(stop).on(api_error).on(interrupt).on(bash_returned).on(bash_failed).run()
+    hook!().on(stop).on(api_error).on(interrupt).run()
 }
 
 fn stop(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
@@ -75,41 +71,5 @@ fn interrupt(context: &Context, event: &Interrupt) -> Result<Reply<Interrupt>> {
         context.log(&format!("paused: {why}"));
     }
     Roster::mark_lost(&session.state, |agent| agent.is_foreground)?;
-    Ok(Reply::silent())
-}
-
-fn bash_returned(context: &Context, event: &PostToolUse) -> Result<Reply<PostToolUse>> {
-    if event.tool_name == "Bash"
-        && let Some(session) = context.open_session()?
-    {
-        let (bash, result): (tools::Bash, tools::BashResult) =
-            (event.tool_input.parse()?, event.tool_response.parse()?);
-        let outcome = if result.exited_with_zero() && !bash.run_in_background {
-            Outcome::Succeeded
-        } else {
-            Outcome::Unclear
-        };
-        let seconds = event.duration_ms.unwrap_or_default() / 1000.0;
-        let duration = Duration::try_from_secs_f64(seconds).unwrap_or_default();
-        tenter_session::loops::record_run(
-            &session,
-            &BashRun { line: &bash.command, outcome, error: "", duration },
-        )?;
-    }
-    Ok(Reply::silent())
-}
-
-fn bash_failed(context: &Context, event: &PostToolUseFailure) -> Result<Reply<PostToolUseFailure>> {
-    if event.tool_name == "Bash"
-        && let Some(session) = context.open_session()?
-    {
-        let bash: tools::Bash = event.tool_input.parse()?;
-        let outcome = if event.is_interrupt { Outcome::Unclear } else { Outcome::Failed };
-        let (line, error) = (&bash.command, &event.error);
-        tenter_session::loops::record_run(
-            &session,
-            &BashRun { line, outcome, error, duration: Duration::ZERO },
-        )?;
-    }
     Ok(Reply::silent())
 }

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
+use tenter_process::ScratchFolder;
 use tenter_runtime::events::{EndReason, SessionEnd};
 use tenter_runtime::{Context, Reply, Result, hook};
 use tenter_session::agents::Roster;
@@ -32,7 +33,9 @@ fn end(context: &Context, event: &SessionEnd) -> Result<Reply<SessionEnd>> {
     }
     Roster::mark_lost(state, |_| true)?;
     tenter_session::upkeep::close_visit(&session)?;
-    state.tidy()?;
+    if state.latest_loop()?.is_some() {
+        ScratchFolder::sweep(&std::env::temp_dir());
+    }
     // The user has asked the client to keep no transcript, and this is a digest of one.
     if context.conversation.transcript().is_none() {
         state.remove::<Checkpoint>()?;

@@ -24,6 +24,8 @@ fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>>
         }));
     }
 
+    // Without it, messages give the program's whole path.
+    let _ = tenter_session::loops::offer_tenter(context);
     context.attempt(tenter_session::upkeep::open_visit(state));
     let news = match event.source {
         StartSource::Resume => {

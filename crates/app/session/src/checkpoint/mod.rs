@@ -101,7 +101,10 @@ impl Checkpoint {
         });
         // Only the work tree shows what commands and subagents have changed.
         let written = match self.began {
-            Some(at) if ran_commands => workspace.project.written_since(at.into()).ok(),
+            Some(at) if ran_commands => workspace
+                .project
+                .written_since(at.into(), &crate::verdict::WorkScope::new(workspace, &[]))
+                .ok(),
             _ => None,
         };
         let edited = edited.iter().map(|path| workspace.project.relative(path.as_ref()));

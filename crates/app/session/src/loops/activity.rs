@@ -1,69 +1,56 @@
 //! What the transcript shows of the turn so far.
 
-use std::collections::{BTreeSet, VecDeque};
-use std::fs;
-use std::ops::RangeInclusive;
-use std::time::SystemTime;
+use std::collections::VecDeque;
 
 use anyhow::Result;
 use tenter_client::transcript::{Cursor, Entry, Outcome, Topic};
-use tenter_engine::Check;
 use tenter_orders::Order;
-use tenter_toolchains::{proves, runs_only};
-use tenter_worktree::{Project, Snapshot};
+use tenter_text::clip;
+use tenter_verify::Part;
 
 use crate::OpenSession;
-use crate::loops::StoredLoop;
 use crate::loops::cleared::CLEARED;
 use crate::loops::ledger::CANCELLED;
 
 const TOPICS: [Topic; 4] = [Topic::Calls, Topic::Queue, Topic::Edits, Topic::Commands];
+const MAX_COMMANDS: usize = 100;
 
 #[derive(Default)]
 pub(crate) struct Activity {
     pub cursor: Cursor,
     pub used_tools: bool,
-    /// Claude left a command running.
-    pub used_background: bool,
-    /// The latest attempt to run a detected check was not allowed.
+    /// Claude's latest `tenter check` was not allowed.
     pub was_refused: bool,
-    /// The files that Claude wrote with its own tools, from the root.
-    edited: BTreeSet<String>,
-    /// When Claude was running nothing but the check.
-    check_runs: Vec<RangeInclusive<SystemTime>>,
+    /// The first of Claude's command lines, cut short.
+    commands: Vec<String>,
+    has_edited: bool,
     /// Why the loop is over, by a command that waits for the turn to end.
     queued_end: Option<&'static str>,
 }
 
+/// Whether a line of Claude's runs `tenter check`.
+pub(crate) fn runs_check(line: &str) -> bool {
+    line.contains("tenter") && line.contains(" check --")
+}
+
 impl Activity {
     /// What has happened since `cursor`.
-    pub fn since(cursor: Cursor, session: &OpenSession, stored: &StoredLoop) -> Result<Self> {
+    pub fn since(cursor: Cursor, session: &OpenSession) -> Result<Self> {
         let Some(transcript) = session.conversation.transcript() else {
             // Without a transcript, changed files must speak for themselves.
             return Ok(Self { cursor, used_tools: true, ..Self::default() });
         };
-        let project = stored.project(&session.workspace.cwd);
-        let check = &stored.run.terms.check;
-        let program = check.command().and_then(|command| command.split_whitespace().next());
-        let (mut activity, mut queue) = (Self::default(), VecDeque::new());
+        let mut activity = Self::default();
+        let mut queue = VecDeque::new();
         activity.cursor = transcript.scan_recent(cursor, &TOPICS, |entry| match entry {
             Entry::Called => activity.used_tools = true,
-            Entry::Ran { outcome: Outcome::Background, .. } => activity.used_background = true,
-            Entry::Edited(path) => drop(activity.edited.insert(project.relative(path))),
-            Entry::Ran { command: line, cwd, outcome, during }
-                if program.is_some_and(|name| line.contains(name)) =>
-            {
-                let (cwd, command) =
-                    (cwd.unwrap_or(&session.workspace.cwd), check.command().unwrap_or_default());
-                if let Check::Detected { folder, .. } = check
-                    && proves(line, cwd, command, &project.root.join(folder)).is_ok()
-                {
+            Entry::Edited(_) => activity.has_edited = true,
+            Entry::Ran { command, outcome, .. } => {
+                if runs_check(command) {
                     activity.was_refused = outcome == Outcome::Refused;
                 }
-                if let Some((start, end)) =
-                    during.filter(|_| runs_only(line, cwd, command, &project.root))
-                {
-                    activity.check_runs.push(start.into()..=end.into());
+                if activity.commands.len() < MAX_COMMANDS {
+                    activity.commands.push(clip(command, 1000).into_owned());
                 }
             }
             Entry::Queued(text) => queue.push_back(text.to_owned()),
@@ -80,6 +67,12 @@ impl Activity {
         Ok(activity)
     }
 
+    /// Whether Claude has done nothing but run the check, so that a new report is not its work.
+    pub fn has_only_checked(&self, parts: &[Part]) -> bool {
+        let runs_a_part = |line: &String| parts.iter().any(|part| line.contains(&part.command));
+        !self.has_edited && !self.commands.is_empty() && self.commands.iter().all(runs_a_part)
+    }
+
     /// Ends the loop if the user has asked to, with a command that the loop would keep waiting for
     /// ever. Gives whether it did.
     pub fn obey_queue(&self, session: &OpenSession) -> Result<bool> {
@@ -87,17 +80,5 @@ impl Activity {
             .map(|reason| session.state.cancel_loop(reason, None))
             .transpose()
             .map(|ended| ended.is_some())
-    }
-
-    /// Whether anything changed that the check did not write. A file that Claude edited counts
-    /// though the check wrote it too.
-    pub fn shows_progress(&self, project: &Project, before: &Snapshot, now: &Snapshot) -> bool {
-        let is_checks = |path: &str| {
-            let written =
-                fs::symlink_metadata(project.root.join(path)).and_then(|file| file.modified());
-            !self.edited.contains(path)
-                && written.is_ok_and(|at| self.check_runs.iter().any(|run| run.contains(&at)))
-        };
-        now.has_new_head(before) || !now.changes_since(before).into_iter().all(is_checks)
     }
 }

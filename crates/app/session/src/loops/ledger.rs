@@ -6,15 +6,14 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tenter_client::transcript::Cursor;
-use tenter_engine::{Loop, Notice, Outcome, State};
-use tenter_store::{Record, Tick};
+use tenter_config::Workspace;
+use tenter_engine::{Check, Loop, Notice, Outcome, State};
+use tenter_store::{Folder, Record, Tick};
 use tenter_worktree::Project;
 
 use tenter_client::Conversation;
 
 use crate::loops::Origin;
-use crate::loops::evidence::Evidence;
-use crate::loops::last_snapshot::LastSnapshot;
 use crate::{OpenSession, SessionState};
 
 /// The usual reason for a cancel.
@@ -41,6 +40,9 @@ pub struct StoredLoop {
     pub root: PathBuf,
     /// The repository that it began in.
     pub repository: PathBuf,
+    /// Its place among the session's loops, which names its folder.
+    #[serde(default)]
+    pub number: u64,
     /// The latest turn in which it drove the session.
     pub turn: Option<String>,
     /// Whether the user has been told of its end.
@@ -48,7 +50,6 @@ pub struct StoredLoop {
     pub(crate) origin: Origin,
     /// The transcript at the last stop that counted.
     pub(crate) cursor: Cursor,
-    pub(crate) evidence: Evidence,
 }
 
 /// What is kept of a loop for `tenter stats`.
@@ -68,9 +69,17 @@ pub struct Summary {
 
 impl StoredLoop {
     /// The work tree that holds `cwd`, if it is one of the loop's repository; else the last one.
-    pub(crate) fn project(&self, cwd: &Path) -> Project {
+    pub fn project(&self, cwd: &Path) -> Project {
         let root = if self.root.is_dir() { &self.root } else { &self.repository };
         Project { root: root.clone(), repository: self.repository.clone() }.following(cwd)
+    }
+
+    /// The longest that one run of its check may take.
+    pub fn check_limit(&self, workspace: &Workspace) -> Duration {
+        match self.run.terms.check {
+            Check::Given { limit, .. } => limit,
+            _ => workspace.config.settings.check_limit(),
+        }
     }
 
     pub(crate) fn is_same_loop(&self, other: &Self) -> bool {
@@ -97,7 +106,7 @@ impl StoredLoop {
     }
 }
 
-impl SessionState<'_> {
+impl<'a> SessionState<'a> {
     /// The latest loop, live or ended.
     pub fn latest_loop(&self) -> Result<Option<StoredLoop>> {
         Ok(self.ledger()?.latest)
@@ -160,9 +169,18 @@ impl SessionState<'_> {
         Ok(Some(written.ok().flatten().unwrap_or_else(|| end(&mut cancelled))))
     }
 
-    /// Deletes what only a live loop needs, if there is none.
-    pub fn tidy(&self) -> Result<()> {
-        if self.live_loop()?.is_none() { LastSnapshot::remove(self) } else { Ok(()) }
+    /// The folder of one loop's saved trees and attempts.
+    pub fn folder_of(&self, stored: &StoredLoop) -> Folder<'a> {
+        self.loop_folder(stored.number)
+    }
+
+    /// The first number that no loop of the session has had.
+    pub(crate) fn next_loop_number(&self) -> u64 {
+        (1..u64::MAX).find(|&number| !self.loop_folder(number).path().exists()).unwrap_or_default()
+    }
+
+    fn loop_folder(&self, number: u64) -> Folder<'a> {
+        self.child(&format!("loop-{number}"))
     }
 
     /// Makes `new` the latest loop, and gives the mode of a live one that it replaces.

@@ -4,19 +4,18 @@
 //! always gets through.
 
 mod activity;
+mod choice;
 mod cleared;
-mod evidence;
-mod last_snapshot;
 mod ledger;
 mod start;
 mod status;
 mod stop;
-mod verify;
+mod verdict;
 
+pub use choice::{choose_check, offer_tenter};
 pub use cleared::{clear, take_cleared};
-pub use evidence::{BashRun, record_run};
 pub use ledger::resume;
 pub use ledger::{CANCELLED, StoredLoop, Summary};
-pub use start::{Origin, Start, preview, start, terms};
+pub use start::{Origin, Start, may_edit, preview, start, terms};
 pub use status::{AgentStatus, LastCheck, Status};
 pub use stop::stop;

@@ -1,22 +1,23 @@
 //! Starting a loop.
 
-use crate::deliverables::Catalog;
+use std::path::PathBuf;
+
 use anyhow::Result;
-use hook_contract::PermissionMode;
 use serde::{Deserialize, Serialize};
 use tenter_client::Conversation;
-use tenter_config::{Goal, Mode, Trust, Workspace};
-use tenter_engine::{Check, Loop, Notice, Terms};
+use tenter_client::settings::Settings;
+use tenter_client::shell::ShellEnvironment;
+use tenter_config::{Goal, Mode, Workspace};
+use tenter_engine::{Loop, Notice, Terms};
 use tenter_orders::Request;
-use tenter_text::{digest, has_secret, list};
-use tenter_worktree::Project;
+use tenter_text::{Glob, code_span, digest, list, one_line};
+use tenter_verify::Part;
+use tenter_worktree::{Project, resolve};
 
+use super::choice::{Authority, as_check, check_line, choose_check};
+use super::{StoredLoop, verdict};
 use crate::OpenSession;
-use crate::loops::StoredLoop;
-use crate::loops::evidence::Evidence;
-use crate::loops::last_snapshot::LastSnapshot;
-
-const MAX_CHECK_BYTES: usize = 8000;
+use crate::deliverables::Catalog;
 
 /// The event that carried an order. A slash command fires two.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,28 +65,29 @@ pub fn start(
     {
         return Ok(Start::AlreadyStarted);
     }
-    let project = workplace(workspace);
-    let run = match terms_in(&project, workspace, mode, request) {
-        Ok(terms) => Loop::start(terms, workspace.clock.date(), state.now()),
+    let environment = session.shell_environment();
+    let order = match Prepared::new(workspace, conversation, &environment, mode, request) {
+        Ok(order) => order,
         Err(reason) => return Ok(Start::Refused(reason)),
     };
-    let mut notice = opening(workspace, conversation, &run);
-    let (snapshot, baseline) = match LastSnapshot::survey(&project) {
-        Ok(survey) => survey,
-        Err(error) => return Ok(Start::Refused(format!("{error:#}"))),
-    };
-    state.write(&snapshot)?;
-    state.write(&baseline)?;
-    let replaced = state.begin_loop(StoredLoop {
+    let (run, mut notice) = order.open(workspace);
+    let stored = StoredLoop {
         run,
-        root: project.root,
-        repository: project.repository,
+        number: state.next_loop_number(),
+        root: order.project.root,
+        repository: order.project.repository,
         turn: conversation.turn.clone(),
         is_end_told: false,
         origin,
         cursor: conversation.transcript().map(|transcript| transcript.end()).unwrap_or_default(),
-        evidence: Evidence::default(),
-    })?;
+    };
+    let folder = state.folder_of(&stored);
+    let setup = verdict::setup(&order.terms, order.parts, &environment);
+    if let Err(error) = setup.begin(workspace, &folder, &stored.root, &added_folders(workspace)) {
+        let _ = std::fs::remove_dir_all(folder.path());
+        return Ok(Start::Refused(format!("{error:#}")));
+    }
+    let replaced = state.begin_loop(stored)?;
     notice
         .user
         .extend(replaced.map(|mode| format!(" It replaces the {mode} loop, which is cancelled.")));
@@ -94,78 +96,112 @@ pub fn start(
 
 /// What [`start`] would say, for an event without a session. Nothing is stored.
 pub fn preview(workspace: &Workspace, mode: &Mode, request: &Request) -> Start {
-    match terms(workspace, mode, request) {
-        Ok(terms) => {
-            let run = Loop::start(terms, workspace.clock.date(), workspace.clock.now());
-            Start::Started(opening(workspace, &Conversation::default(), &run))
-        }
+    let environment = ShellEnvironment::default();
+    match Prepared::new(workspace, &Conversation::default(), &environment, mode, request) {
+        Ok(order) => Start::Started(order.open(workspace).1),
         Err(reason) => Start::Refused(reason),
     }
 }
 
 /// What the loop would be bound to, or why it may not start.
 pub fn terms(workspace: &Workspace, mode: &Mode, request: &Request) -> Result<Terms, String> {
-    terms_in(&workplace(workspace), workspace, mode, request)
+    let environment = match tenter_client::variables::session_id() {
+        Some(id) => ShellEnvironment::of(workspace.folders.client.as_deref(), &id),
+        None => ShellEnvironment::default(),
+    };
+    Ok(Prepared::new(workspace, &Conversation::default(), &environment, mode, request)?.terms)
 }
 
-fn terms_in(
-    project: &Project,
-    workspace: &Workspace,
-    mode: &Mode,
-    request: &Request,
-) -> Result<Terms, String> {
-    let settings = &workspace.config.settings;
-    // The mistake may be in the very key that names the check.
-    if let Some(complaint) = workspace.config.complaint() {
-        return Err(complaint);
-    }
-    if !settings.hooks.is_on("persistent-mode") {
-        return Err("the persistent-mode hook, which runs the loop, is switched off".into());
-    }
-    let check = match request.check.as_ref().or(settings.check.as_ref()) {
-        Some(command) if command.len() > MAX_CHECK_BYTES || command.contains('\0') => {
+/// An order that has been found sound, with all that is settled before its loop starts.
+struct Prepared {
+    project: Project,
+    terms: Terms,
+    parts: Vec<Part>,
+    /// Whether Claude must run the check, and may meet a dialog for it.
+    may_need_approval: bool,
+}
+
+impl Prepared {
+    fn new(
+        workspace: &Workspace,
+        conversation: &Conversation,
+        environment: &ShellEnvironment,
+        mode: &Mode,
+        request: &Request,
+    ) -> Result<Self, String> {
+        let settings = &workspace.config.settings;
+        // The mistake may be in the very key that names the check.
+        if let Some(complaint) = workspace.config.complaint() {
+            return Err(complaint);
+        }
+        if !settings.hooks.is_on("persistent-mode") {
+            return Err("the persistent-mode hook, which runs the loop, is switched off".into());
+        }
+        let project = workspace.project.clone().for_work_in(&workspace.starting_folder);
+        let parts = choose_check(workspace, &project, request.check.as_deref(), environment)?;
+        if parts.is_empty() && mode.until == Goal::Check {
+            let name = &mode.name;
             return Err(format!(
-                "a check is text of at most {MAX_CHECK_BYTES} bytes; put it in a script"
+                "it needs a check, and none was found. Give one: {name} --check \"CMD\", or set `loop.check`"
             ));
         }
-        Some(command) if has_secret(command) => {
-            return Err("the check seems to hold a secret, and Tenter would store it. Put the secret in an \
-                        environment variable, and use $NAME in the check"
-                .into());
-        }
-        Some(command) => Check::Given { command: command.clone(), limit: settings.check_limit() },
-        None => match project.detect_check(&workspace.cwd) {
-            Some(found) => Check::Detected { command: found.command.into(), folder: found.folder },
-            None if mode.until == Goal::Check => {
-                let name = &mode.name;
-                return Err(format!(
-                    "it needs a check, and none was found. Give one: {name} --check \"CMD\", or set `loop.check`"
-                ));
-            }
-            None => Check::None,
-        },
-    };
-    let max = request.max.unwrap_or(mode.max.unwrap_or(settings.max).get());
-    let timeout = request.timeout.unwrap_or(mode.timeout.unwrap_or(settings.timeout).0);
-    Ok(Terms::new(mode, &request.task, check, max, timeout))
-}
 
-fn workplace(workspace: &Workspace) -> Project {
-    workspace.project.clone().for_work_in(&workspace.starting_folder)
-}
-
-fn opening(workspace: &Workspace, conversation: &Conversation, run: &Loop) -> Notice {
-    let config = &workspace.config;
-    let is_approved = conversation.permission_mode == Some(PermissionMode::BypassPermissions)
-        || (config.trust == Trust::Granted && config.settings.hooks.is_on("permission-handler"));
-    let mut notice = Notice { user: run.opening(!is_approved), claude: run.reminder() };
-    notice.user.extend(config.trust_notice().map(|text| format!(" {text}")));
-    if run.terms.team {
-        let stages = list(&Catalog::load(workspace).outline(), 400);
-        if !stages.is_empty() {
-            notice.claude += "\nA brief with a line `Stage: NAME` owes that stage's files: ";
-            notice.claude += &stages;
-        }
+        let max = request.max.unwrap_or(mode.max.unwrap_or(settings.max).get());
+        let timeout = request.timeout.unwrap_or(mode.timeout.unwrap_or(settings.timeout).0);
+        let authority = Authority::new(workspace, conversation, &project.root);
+        let left_to_claude: Vec<&Part> =
+            parts.iter().filter(|part| !authority.lets_tenter_run(part)).collect();
+        let terms = Terms {
+            check_line: (!parts.is_empty())
+                .then(|| check_line(workspace, environment, &project.root, &parts)),
+            must_claude_check: !left_to_claude.is_empty(),
+            may_edit: may_edit(&project, settings.may_edit.iter().chain(&request.may_edit))?,
+            ..Terms::new(mode, &request.task, as_check(workspace, &parts), max, timeout)
+        };
+        let may_need_approval = left_to_claude.iter().any(|part| !authority.lets_claude_run(part));
+        Ok(Self { project, terms, parts, may_need_approval })
     }
-    notice
+
+    /// The loop, and what is said of its start.
+    fn open(&self, workspace: &Workspace) -> (Loop, Notice) {
+        let run = Loop::start(self.terms.clone(), workspace.clock.date(), workspace.clock.now());
+        let mut notice =
+            Notice { user: run.opening(self.may_need_approval), claude: run.reminder() };
+        notice.user.extend(workspace.config.trust_notice().map(|text| format!(" {text}")));
+        if run.terms.team {
+            let stages = list(&Catalog::load(workspace).outline(), 400);
+            if !stages.is_empty() {
+                notice.claude += "\nA brief with a line `Stage: NAME` owes that stage's files: ";
+                notice.claude += &stages;
+            }
+        }
+        (run, notice)
+    }
+}
+
+/// `globs` from the root, however people spell a path.
+pub fn may_edit<'a>(
+    project: &Project,
+    globs: impl IntoIterator<Item = &'a String>,
+) -> Result<Vec<String>, String> {
+    let root = format!("{}/", project.root.display());
+    let plain = globs.into_iter().map(|typed| {
+        let glob = typed.trim().strip_prefix(&root).unwrap_or(typed.trim()).replace('\\', "/");
+        let glob = glob.trim_start_matches("./").trim_matches('/');
+        Glob::new(glob).map_err(|error| format!("{}: {error}", code_span(&one_line(typed, 80))))?;
+        Ok(glob.to_owned())
+    });
+    plain.collect()
+}
+
+/// The folders that the user has added to the session, unless one is as wide as the home.
+fn added_folders(workspace: &Workspace) -> Vec<PathBuf> {
+    let Workspace { starting_folder, folders, .. } = workspace;
+    let settings = Settings::load(starting_folder, folders.client.as_deref());
+    let added = settings.added_folders(starting_folder, folders.home.as_deref()).into_iter();
+    let wide = folders.home.iter().cloned().chain([std::env::temp_dir()]).map(|it| resolve(&it));
+    let wide: Vec<PathBuf> = wide.collect();
+    added
+        .filter(|folder| folder.is_dir() && !wide.iter().any(|wide| wide.starts_with(folder)))
+        .collect()
 }

@@ -10,11 +10,13 @@ use serde::Serialize;
 use tenter_engine::{Check, CheckRun, Outcome, State};
 use tenter_store::Tick;
 use tenter_text::{code_span, elapsed, one_line};
+use tenter_verify::{Concern, Evidence};
 
 use crate::SessionState;
 
 /// People see only this many finished subagents.
 const SHOWN_AGENTS: usize = 10;
+const SHOWN_CONCERNS: usize = 20;
 
 /// What `tenter status --json` prints.
 #[derive(Debug, Default, Serialize)]
@@ -47,6 +49,12 @@ pub struct Status {
     pub check_kind: Option<&'static str>,
     /// The check's latest run.
     pub last_check: Option<LastCheck>,
+    /// Where the check runs, from the root.
+    pub check_folder: Option<PathBuf>,
+    /// What the check's latest pass showed.
+    pub evidence: Option<Evidence>,
+    /// What stood in the way of `verified` at the latest verdict, the worst first.
+    pub concerns: Vec<Concern>,
     /// Its running time.
     pub seconds: u64,
     /// The session's subagents.
@@ -87,7 +95,8 @@ impl SessionState<'_> {
             self.roster()?.agents().iter().map(|agent| AgentStatus::of(agent, now)).collect();
         let idle = Status { session: Some(self.id()), agents, ..Status::default() };
         let Some(stored) = self.latest_loop()? else { return Ok(idle) };
-        let (run, headline) = (&stored.run, stored.run.headline(now));
+        let run = &stored.run;
+        let headline = run.headline(now);
         let (state, outcome, reason) = match run.state() {
             State::Running => (Some("running"), None, None),
             State::Waiting(_) => {
@@ -116,6 +125,9 @@ impl SessionState<'_> {
             last_check: run
                 .last_check()
                 .map(|run| LastCheck { passed: run.failure.is_none(), run: run.clone() }),
+            check_folder: run.terms.check.command().map(|_| run.terms.check.folder().into()),
+            evidence: run.evidence().cloned(),
+            concerns: run.concerns().to_vec(),
             seconds: run.running_time(now).as_secs(),
             headline: Some(headline),
             ..idle
@@ -162,6 +174,12 @@ impl fmt::Display for Status {
                 .as_ref()
                 .map_or("not run yet".into(), |last| format!("last {}", last.run));
             row("check", &format!("{} ({kind}), {last}", code_span(&one_line(check, 200))))?;
+        }
+        for concern in self.concerns.iter().take(SHOWN_CONCERNS) {
+            row(
+                "concern",
+                format!("{}: {}", concern.kind, concern.subject()).trim_end_matches([':', ' ']),
+            )?;
         }
         let older = self.agents.len().saturating_sub(SHOWN_AGENTS);
         for (_, agent) in self

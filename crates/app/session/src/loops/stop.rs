@@ -4,19 +4,18 @@ use anyhow::Result;
 use hook_contract::PermissionMode;
 use hook_contract::events::{BackgroundTask, Stop, TaskKind};
 use tenter_engine::{Findings, Need, Signal, Step, Task, Turn};
-use tenter_text::{Redacted, code_span, list};
-use tenter_worktree::Snapshot;
+use tenter_text::{Redacted, code_span};
+use tenter_toolchains::{Role, role};
 
 use crate::OpenSession;
 use crate::loops::StoredLoop;
-use crate::loops::activity::Activity;
-use crate::loops::last_snapshot::{Baseline, LastSnapshot};
-use crate::loops::verify::Verifier;
+use crate::loops::activity::{Activity, runs_check};
+use crate::loops::verdict::{check_run, verdict};
 
 /// Judges a stop of `session`.
 pub fn stop(session: &OpenSession, event: &Stop) -> Result<Step> {
     let step = match session.state.latest_loop()? {
-        Some(stored) if stored.run.is_driving() => judge(session, &stored, &turn(session, event))?,
+        Some(stored) if stored.run.is_driving() => judge(session, &stored, &turn(session, event)?)?,
         Some(_) => Step::Ignore,
         None => return Ok(Step::Ignore),
     };
@@ -32,41 +31,38 @@ pub fn stop(session: &OpenSession, event: &Stop) -> Result<Step> {
 }
 
 fn judge(session: &OpenSession, stored: &StoredLoop, turn: &Turn) -> Result<Step> {
-    let activity = Activity::since(stored.cursor, session, stored)?;
+    let activity = Activity::since(stored.cursor, session)?;
     if activity.obey_queue(session)? {
         return Ok(Step::Ignore);
     }
-    let (need, project) = (stored.run.need(turn), stored.project(&session.workspace.cwd));
+    let project = stored.project(&session.workspace.cwd);
     let mut findings = Findings {
         used_tools: activity.used_tools,
         was_refused: activity.was_refused,
         ..Findings::default()
     };
-    let (mut check_run, mut tree) = (None, None);
+    let need = stored.run.need(turn);
+    let mut new_runs = Vec::new();
     if need != Need::Nothing {
-        let before: LastSnapshot = session.state.read()?;
-        let mut snapshot = Snapshot::take(&project, &before.snapshot)?;
-        findings.changed_files = activity.shows_progress(&project, &before.snapshot, &snapshot);
-        if need == Need::Verdict {
-            let mut verifier = Verifier {
-                session,
-                stored,
-                project: &project,
-                snapshot: &mut snapshot,
-                cursor: activity.cursor,
-                run: None,
-            };
-            let Some(verdict) = verifier.verdict()? else { return Ok(Step::Ignore) };
-            (findings.verdict, check_run) = (Some(verdict), verifier.run);
+        let mut verifier = session.verifier(stored, &project)?;
+        verifier.save()?;
+        let has_only_checked = activity.has_only_checked(verifier.parts());
+        let is_work = |path: &String| !has_only_checked || role(path) != Role::Other;
+        findings.changed_files = verifier.changes_since_last_stop()?.iter().any(is_work);
+        let is_last_stop = stored.run.is_last_stop(turn, &findings, session.state.now());
+        if need == Need::Verdict || is_last_stop {
+            findings.verdict = verdict(session, stored, &project, &mut verifier, activity.cursor)?;
+            if findings.verdict.is_none() {
+                return Ok(Step::Ignore);
+            }
         }
-        let after = LastSnapshot { snapshot };
-        if after != before {
-            session.state.write(&after)?;
+        if is_last_stop {
+            findings.concerns_without_pass = verifier.concerns_without_check();
         }
-        tree = Some(after.snapshot);
+        new_runs = verifier.new_attempts().iter().map(check_run).collect();
+        verifier.close()?;
     }
 
-    let mut has_fallen_short = false;
     let step = session.state.update_loop(|latest| {
         if !latest.is_same_loop(stored) || !latest.run.is_driving() {
             return Step::Ignore;
@@ -74,43 +70,40 @@ fn judge(session: &OpenSession, stored: &StoredLoop, turn: &Turn) -> Result<Step
         if need != Need::Nothing {
             latest.cursor = activity.cursor;
         }
-        latest.evidence.has_background =
-            turn.tasks.iter().any(|task| matches!(task, Task::Shell { .. }));
-        if let Some(run) = check_run {
+        for run in new_runs {
             latest.run.record(run);
         }
-        (latest.root, latest.turn) = (project.root.clone(), session.conversation.turn.clone());
+        latest.root = project.root;
+        latest.turn.clone_from(&session.conversation.turn);
         let step = latest.run.stop(turn, findings, session.state.now());
         latest.is_end_told = !latest.run.is_live();
-        has_fallen_short = latest.run.has_fallen_short();
         step
     })?;
-    Ok(match (step.unwrap_or(Step::Ignore), tree.filter(|_| has_fallen_short)) {
-        (Step::Release(line), Some(tree)) => {
-            let lost = session
-                .workspace
-                .store
-                .attempt(Baseline::losses(&session.state, &project, &tree))
-                .unwrap_or_default();
-            Step::Release(if lost.is_empty() {
-                line
-            } else {
-                format!("{line} Claude also {}.", list(&lost, 400))
-            })
-        }
-        (step, _) => step,
-    })
+    Ok(step.unwrap_or(Step::Ignore))
 }
 
-fn turn(session: &OpenSession, event: &Stop) -> Turn {
-    let background = event.background_tasks.iter().filter(|task| task.is_live()).map(task);
-    let wake_up =
-        (!event.session_crons.is_empty()).then(|| Task::Other("a scheduled wake-up".into()));
-    Turn {
+fn turn(session: &OpenSession, event: &Stop) -> Result<Turn> {
+    let live = event.background_tasks.iter().filter(|task| task.is_live());
+    // A teammate's task runs on while it is idle. The roster knows whether it is at work.
+    let (teammates, others): (Vec<_>, Vec<_>) =
+        live.partition(|task| task.kind == TaskKind::Teammate);
+    let mut tasks: Vec<Task> = others.into_iter().map(task).collect();
+    if !teammates.is_empty() {
+        let roster = session.state.roster()?;
+        tasks.extend(
+            roster
+                .running()
+                .map(|agent| Task::Delegated(format!("the teammate {}", agent.title()))),
+        );
+    }
+    if !event.session_crons.is_empty() {
+        tasks.push(Task::Other("a scheduled wake-up".into()));
+    }
+    Ok(Turn {
         signal: event.last_assistant_message.as_deref().and_then(Signal::in_message),
         is_planning: session.conversation.permission_mode == Some(PermissionMode::Plan),
-        tasks: background.chain(wake_up).collect(),
-    }
+        tasks,
+    })
 }
 
 fn task(task: &BackgroundTask) -> Task {
@@ -120,6 +113,9 @@ fn task(task: &BackgroundTask) -> Task {
     match task.kind {
         TaskKind::Subagent => Task::Delegated(format!("the subagent \"{name}\"")),
         TaskKind::Workflow => Task::Delegated(format!("the workflow \"{name}\"")),
+        TaskKind::Shell if task.command.as_deref().is_some_and(runs_check) => {
+            Task::Delegated("the check".into())
+        }
         TaskKind::Shell => Task::Shell { id: task.id.clone(), label: code_span(&name) },
         _ => Task::Other(format!("\"{name}\"")),
     }

@@ -9,17 +9,18 @@ use crate::variables;
 
 /// Flags that take every argument up to the next flag.
 const LIST_FLAGS: &str =
-    "--allowedTools --allowed-tools --disallowedTools --disallowed-tools --tools";
+    "--allowedTools --allowed-tools --disallowedTools --disallowed-tools --tools --add-dir";
 /// Flags that take the next argument, even if it looks like a flag.
 const VALUE_FLAGS: &str = "--settings --managed-settings --setting-sources --agent --agents \
     --system-prompt --append-system-prompt --append-subagent-system-prompt --system-prompt-file \
     --append-system-prompt-file --name -n --model --fallback-model --json-schema --debug-file \
-    --plugin-dir --plugin-url --add-dir --mcp-config --betas --file --permission-prompt-tool";
+    --plugin-dir --plugin-url --mcp-config --betas --file --permission-prompt-tool";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CommandLine {
     pub allowed: Vec<String>,
     pub disallowed: Vec<String>,
+    pub added_folders: Vec<String>,
     /// An agent brings its own list of tools.
     pub names_agent: bool,
     pub(super) settings: Option<Source>,
@@ -86,6 +87,7 @@ impl CommandLine {
             match flag {
                 "--allowedTools" | "--allowed-tools" => line.allowed.extend(rules),
                 "--disallowedTools" | "--disallowed-tools" => line.disallowed.extend(rules),
+                "--add-dir" => line.added_folders.extend(values.iter().map(ToString::to_string)),
                 "--tools" => line.tools.get_or_insert_default().extend(rules),
                 "--settings" => line.settings = source(),
                 "--managed-settings" => line.managed_settings = source(),

@@ -1,5 +1,6 @@
 //! The client's settings: where it finds them, and how far it heeds each file.
 
+mod added_folders;
 mod command_line;
 mod places;
 mod workspace_trust;

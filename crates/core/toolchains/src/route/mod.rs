@@ -66,6 +66,11 @@ pub fn route(command: &str, folder: &str, files: &dyn Files) -> Route {
 }
 
 impl Route {
+    /// Whether it may start a test runner. A linter, or a look at a file, does not.
+    pub fn may_run_tests(&self) -> bool {
+        self.details.is_opaque || !self.details.starts.is_empty()
+    }
+
     /// Whether the file at `path`, even a new one, is a script or a setting of this check.
     pub(crate) fn depends_on(&self, path: &str) -> bool {
         let name = FilePath::new(path).name;

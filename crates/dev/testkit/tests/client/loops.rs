@@ -36,56 +36,6 @@ fn a_false_done_is_sent_back_and_the_fix_ends_the_loop() {
     assert_eq!((&status["mode"], &status["outcome"]), (&json!(null), &json!("verified")));
 }
 
-#[test]
-fn only_a_whole_unmasked_run_on_the_final_tree_proves_a_detected_check() {
-    let sandbox = Sandbox::failing_crate();
-    let client = sandbox.client();
-    let background = call("Bash", json!({"command": "cargo test", "run_in_background": true}));
-    let attempts = [
-        (vec![], "you have not run `cargo test`"),
-        (vec![bash("cargo test | tail")], "hidden by a pipe"),
-        (vec![bash("cargo test || true")], "hidden by the commands around it"),
-        (vec![bash("cargo test easy")], "may leave out part"),
-        (vec![background], "foreground"),
-        (vec![bash("cargo test")], "right: 5"),
-        (
-            vec![
-                bash("sed -i 's/a - b/a + b/' src/lib.rs"),
-                bash("cargo test"),
-                bash("echo >>src/lib.rs"),
-            ],
-            "changed since",
-        ),
-    ];
-    let rounds = attempts.iter().enumerate().flat_map(|(round, (calls, _))| {
-        [bash(&format!("echo {round} >notes"))].into_iter().chain(calls.clone()).chain([done()])
-    });
-    client.model.will(rounds.chain([bash("cargo test"), done()]));
-    let run = client.run("ralph fix the failing tests");
-
-    let pushes: Vec<String> = run
-        .requests
-        .iter()
-        .map(testkit::Request::news)
-        .filter(|news| news.contains("[ralph "))
-        .collect();
-    assert_eq!(pushes.len(), attempts.len());
-    for (push, (_, reason)) in pushes.iter().zip(&attempts) {
-        assert_has(push, &[reason]);
-    }
-    assert_has(&run.told_user(), &["may need your approval", "verified, after 8 iterations"]);
-}
-
-#[test]
-fn a_refused_detected_check_pauses_the_loop_and_never_runs() {
-    let sandbox = Sandbox::new(&[("Makefile", "test:\n\ttouch ran\n")]);
-    let client = sandbox.cautious_client();
-    client.model.will([bash("make test"), done()]);
-    let run = client.run("ralph fix the failing tests");
-    assert_has(&run.told_user(), &["is paused: Claude was not allowed to run `make test`"]);
-    assert!(run.requests.len() == 2 && !sandbox.has("ran"));
-}
-
 fn productive(rounds: usize) -> impl Iterator<Item = Turn> {
     (0..rounds).flat_map(|round| [bash(&format!("echo {round} >>work")), say("Some progress.")])
 }

@@ -8,6 +8,7 @@ mod life_cycle;
 mod loops;
 mod permissions;
 mod tools;
+mod verdicts;
 
 use serde_json::json;
 use testkit::{Turn, call, say};

@@ -206,9 +206,9 @@ fn lost_tests_are_sent_back_once_and_named_at_the_end() {
     let session = sandbox.session("s");
     session.prompt("ralph --check true fix it");
     sandbox.write("src/lib.rs", "#[test]\n#[ignore]\nfn easy() {}\n");
-    assert_has(&session.done().push(), &["skipped easy", "deleted adds"]);
+    assert_has(&session.done().push(), &["are now skipped: easy", "no longer run: adds"]);
     sandbox.write("src/lib.rs", "#[test]\nfn easy() {}\n");
-    assert_has(&session.done().user(), &["verified", "but Claude deleted adds (src/lib.rs)."]);
+    assert_has(&session.done().user(), &["unverified", "no longer run: adds (src/lib.rs)."]);
 }
 
 #[test]
@@ -230,42 +230,6 @@ fn the_check_is_fixed_at_the_start_and_follows_only_worktrees() {
 }
 
 #[test]
-fn a_pass_in_another_folder_proves_nothing_wherever_its_line_ends() {
-    let sandbox = Sandbox::new(&[("Makefile", "test:\n"), ("node_modules/patched.js", "")]);
-    let session = sandbox.session("s");
-    let ran = |line: &str| session.fire("post-tool-bash", json!({"tool_input": {"command": line}}));
-    session.prompt("ralph fix it");
-    ran("make test && cd ..");
-    assert_has(&session.done().push(), &["did not run in the project's root"]);
-    ran("make test");
-    sandbox.write("node_modules/patched.js", "tracked, so part of the work");
-    assert_has(&session.done().push(), &["changed since"]);
-}
-
-#[test]
-fn a_pass_is_void_after_an_edit_beside_it_or_a_failure_of_any_part() {
-    let sandbox = Sandbox::failing_crate();
-    let session = sandbox.session("s");
-    let pass = |duration: u32| {
-        session.fire(
-            "post-tool-bash",
-            json!({"tool_input": {"command": "cargo test"}, "duration_ms": duration}),
-        )
-    };
-    session.prompt("ultrawork fix it");
-    session.fire("subagent-start", json!({}));
-    sandbox.write("notes", "written by the subagent while the tests ran");
-    session.fire("subagent-stop", json!({}));
-    pass(600_000);
-    assert_has(&session.done().push(), &["files changed while it ran"]);
-    pass(0);
-    session.fire("post-tool-failure", json!({"tool_input": {"command": "cargo test adds"}}));
-    assert_has(&session.done().push(), &["Not verified"]);
-    pass(0);
-    assert_has(&session.done().user(), &["finished, verified"]);
-}
-
-#[test]
 fn work_in_a_folder_that_the_repository_ignores_is_still_seen() {
     let mut sandbox = Sandbox::new(&[]);
     sandbox.write(".gitignore", "*");
@@ -278,7 +242,7 @@ fn work_in_a_folder_that_the_repository_ignores_is_still_seen() {
         sandbox.write("work", &round.to_string());
         session.stop("More.").user()
     });
-    assert_has(&ends.collect::<String>(), &["limit of 8 iterations", "also deleted test_a"]);
+    assert_has(&ends.collect::<String>(), &["limit of 8 iterations", "no longer run: test_a"]);
 }
 
 #[test]
@@ -303,6 +267,7 @@ fn time_runs_out_but_a_pass_outranks_it() {
     for (check, outcome) in [("false", "limit"), ("true", "verified")] {
         let session = sandbox.session(check);
         session.prompt(&format!("ralph --timeout=1s --check 'sleep 1; {check}' fix it"));
+        sandbox.write(check, "work");
         session.done();
         assert_eq!(session.status()["outcome"], outcome);
     }
@@ -319,6 +284,7 @@ fn a_mode_of_ones_own_runs_its_phases() {
     ] {
         let session = sandbox.session(id);
         assert_has(&session.prompt(prompt).context(), &["WRITE-WELL", "now draft (1 of 2)"]);
+        sandbox.write(id, "the guide");
         assert_has(&session.done().push(), &["[docs 2/50, edit]"]);
         assert_has(&session.done().user(), &["docs finished, verified"]);
     }

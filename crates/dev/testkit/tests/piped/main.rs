@@ -12,5 +12,6 @@ mod registry;
 mod secrets;
 mod stored_format;
 mod tools;
+mod verdicts;
 
 const UNTIL_FIXED: &str = "ralph --check \"test -f fixed\" fix it";

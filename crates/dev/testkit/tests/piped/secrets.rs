@@ -1,4 +1,5 @@
-//! Secrets planted wherever text comes in appear nowhere in Tenter's folder.
+//! Secrets planted wherever text comes in appear nowhere in Tenter's folder, except in the exact
+//! copies of the project's own files.
 
 use serde_json::{Value, json};
 use testkit::{Printed, Sandbox, program};
@@ -62,8 +63,11 @@ fn nothing_planted_is_stored() {
         sandbox.tenter(&["memory", "add", "--", &secret, "too"]).success();
         session.fire("session-end", json!({}));
 
-        let search =
-            |text: &str| sandbox.shell(&format!("grep -rli '{text}' \"$XDG_DATA_HOME\"; true"));
+        let search = |text: &str| {
+            sandbox.shell(&format!(
+                "grep -rli --exclude-dir=contents '{text}' \"$XDG_DATA_HOME\"; true"
+            ))
+        };
         assert_eq!(search(&MARK[..10]), "", "{secret}");
         assert!(search("redacted").lines().count() >= 6, "{}", search("redacted"));
     }

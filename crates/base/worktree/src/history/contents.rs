@@ -1,0 +1,54 @@
+//! Saved contents: one file for each, named by its id, for the owner alone.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::ContentId;
+
+pub(crate) struct Contents {
+    folder: PathBuf,
+}
+
+impl Contents {
+    pub fn in_folder(history: &Path) -> Self {
+        Self { folder: history.join("contents") }
+    }
+
+    pub fn has(&self, id: ContentId) -> bool {
+        self.file(id).exists()
+    }
+
+    pub fn get(&self, id: ContentId) -> Result<Option<Vec<u8>>> {
+        let file = self.file(id);
+        let content = super::walk::unless_out_of_reach(fs::read(&file));
+        content.with_context(|| format!("cannot read {}", file.display()))
+    }
+
+    pub fn put(&self, id: ContentId, content: &[u8]) -> Result<()> {
+        if self.has(id) { Ok(()) } else { write_whole(&self.file(id), content) }
+    }
+
+    fn file(&self, id: ContentId) -> PathBuf {
+        self.folder.join(id.to_string())
+    }
+}
+
+/// Writes a file that only its owner can read, so that a kill leaves all of it or none.
+pub(crate) fn write_whole(file: &Path, content: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = file.parent().unwrap_or(file);
+        let mut draft = tempfile::NamedTempFile::new_in(folder).or_else(|_| {
+            let mut folders = fs::DirBuilder::new();
+            #[cfg(unix)]
+            std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+            folders.recursive(true).create(folder)?;
+            tempfile::NamedTempFile::new_in(folder)
+        })?;
+        draft.write_all(content)?;
+        draft.persist(file).map(drop).map_err(|failure| failure.error)
+    };
+    write().with_context(|| format!("cannot write {}", file.display()))
+}
