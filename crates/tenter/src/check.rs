@@ -15,7 +15,7 @@ use tenter_session::verdict::{Runner, Verifier};
 use tenter_text::quote;
 use tenter_verify::{Flaw, Judgement, Missing};
 
-use crate::report::Report;
+use crate::output::Output;
 
 /// Run a test command so that it counts towards the verdict of this session's loop
 #[derive(Args)]
@@ -32,7 +32,7 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(self, context: &Context, as_json: bool) -> Result<Report> {
+    pub fn run(self, context: &Context, as_json: bool) -> Result<Output> {
         let line = self.line();
         // A reader that has had enough, such as `head`, does not end the run.
         let mut show = |printed: &[u8]| {
@@ -62,9 +62,9 @@ impl Check {
             Some(failure) => format!("the check failed ({failure})."),
             None => news_of_a_pass(&verifier),
         };
-        let report =
-            Report::new(json!({"passed": failure.is_none(), "failure": failure, "news": news}));
-        Ok(report.with_line(format!("Tenter: {news}")).exit_with(failure.is_some().into()))
+        let output =
+            Output::new(json!({"passed": failure.is_none(), "failure": failure, "news": news}));
+        Ok(output.with_line(format!("Tenter: {news}")).exit_with(failure.is_some().into()))
     }
 
     fn line(&self) -> String {
@@ -88,7 +88,7 @@ fn live_loop(context: &Context) -> Result<Option<(SessionState<'_>, StoredLoop)>
     Ok(state.live_loop()?.map(|stored| (state, stored)))
 }
 
-fn run_plainly(context: &Context, line: &str, mut show: impl FnMut(&[u8])) -> Result<Report> {
+fn run_plainly(context: &Context, line: &str, mut show: impl FnMut(&[u8])) -> Result<Output> {
     let limit = context.config.settings.check_limit();
     let job = Job { script: line, arguments: &[], folder: &context.cwd, limit };
     let failure = job
@@ -102,12 +102,12 @@ fn run_plainly(context: &Context, line: &str, mut show: impl FnMut(&[u8])) -> Re
         )?
         .0
         .failure();
-    let mut report =
-        Report::new(json!({"passed": failure.is_none(), "failure": failure, "news": null}));
+    let mut output =
+        Output::new(json!({"passed": failure.is_none(), "failure": failure, "news": null}));
     if let Some(failure) = &failure {
-        report.line(format!("Tenter: the command failed ({failure})."));
+        output.line(format!("Tenter: the command failed ({failure})."));
     }
-    Ok(report.exit_with(failure.is_some().into()))
+    Ok(output.exit_with(failure.is_some().into()))
 }
 
 /// What a DONE would meet now, so that Claude can see to it first.

@@ -7,7 +7,7 @@ use tenter_config::{Config, Effective, PROJECT_FILE};
 use tenter_runtime::Context;
 use tenter_text::redact;
 
-use crate::report::{BAD, NOTE, Report};
+use crate::output::{BAD, NOTE, Output};
 
 const GRANT: &str = "\
 Claude can now run this project's tests, builds and lints without asking. Claude can also edit
@@ -23,7 +23,7 @@ pub struct Trust {
     revoke: bool,
 }
 
-pub fn show(context: &Context) -> Report {
+pub fn show(context: &Context) -> Output {
     let config = &context.config;
     let (users, projects) = (
         context.folders.settings.as_ref().map(|folder| folder.join("config.toml")),
@@ -31,26 +31,26 @@ pub fn show(context: &Context) -> Report {
     );
     let values = masked_values(config);
     let modes: Vec<&str> = config.modes.iter().map(|mode| &*mode.name).collect();
-    let mut report = Report::new(json!({
+    let mut output = Output::new(json!({
         "user_file": users, "project_file": projects, "state_folder": context.store.root().ok(), "trust": config.trust,
         "modes": modes, "values": values, "needs_trust": config.needs_trust, "mistakes": config.mistakes,
     }));
     for (label, file) in users.iter().map(|file| ("user", file)).chain([("project", &projects)]) {
-        report.line(format!(
+        output.line(format!(
             "{label:8} {}{}",
             file.display(),
             if file.exists() { "" } else { " (not there)" }
         ));
     }
-    report.line(format!(
+    output.line(format!(
         "state    {}",
         context
             .store
             .root()
             .map_or_else(|error| error.to_string(), |root| root.display().to_string())
     ));
-    report.line(format!("trust    {}", format!("{:?}", config.trust).to_lowercase()));
-    report.line(format!("modes    {}", modes.join(", "))).line("");
+    output.line(format!("trust    {}", format!("{:?}", config.trust).to_lowercase()));
+    output.line(format!("modes    {}", modes.join(", "))).line("");
 
     let rows = values.iter().map(|row| {
         let places: Vec<String> = row.from.iter().map(ToString::to_string).collect();
@@ -61,16 +61,16 @@ pub fn show(context: &Context) -> Report {
             if places.is_empty() { "default".into() } else { places.join(", ") },
         ]
     });
-    report.table(
+    output.table(
         &[["KEY", "VALUE", "FROM"].map(String::from)].into_iter().chain(rows).collect::<Vec<_>>(),
     );
     if let Some(notice) = config.trust_notice() {
-        report.line("").styled(NOTE, "note: ", notice);
+        output.line("").styled(NOTE, "note: ", notice);
     }
     for mistake in &config.mistakes {
-        report.styled(BAD, "mistake: ", mistake);
+        output.styled(BAD, "mistake: ", mistake);
     }
-    report.exit_with((!config.mistakes.is_empty()).into())
+    output.exit_with((!config.mistakes.is_empty()).into())
 }
 
 /// People paste this output into bug reports.
@@ -91,13 +91,13 @@ fn mask(value: &mut Value) {
 }
 
 impl Trust {
-    pub fn run(self, context: &Context) -> Result<Report> {
+    pub fn run(self, context: &Context) -> Result<Output> {
         let (config, project) = (&context.config, &context.project);
-        let report = Report::new(json!({"project": project.repository, "trusted": !self.revoke}));
+        let output = Output::new(json!({"project": project.repository, "trusted": !self.revoke}));
         if self.revoke {
             config.set_trust(project, &context.store, false)?;
             return Ok(
-                report.with_line(format!("{} is not trusted.", project.repository.display()))
+                output.with_line(format!("{} is not trusted.", project.repository.display()))
             );
         }
         if let Some(complaint) = config.complaint() {
@@ -110,19 +110,19 @@ impl Trust {
             "the configuration changed just now; try again"
         );
 
-        let mut report = report.with_line(format!(
+        let mut output = output.with_line(format!(
             "Trusted {}, with its worktrees.\n\n{GRANT}",
             project.repository.display()
         ));
         if !config.needs_trust.is_empty() {
-            report.line("").line("Now in effect:");
+            output.line("").line("Now in effect:");
         }
         let values = masked_values(&trusted);
         for key in &config.needs_trust {
             let value =
                 values.iter().find(|row| row.key == *key).map(|row| format!(" = {}", row.value));
-            report.line(format!("  {key}{}", value.unwrap_or_default()));
+            output.line(format!("  {key}{}", value.unwrap_or_default()));
         }
-        Ok(report)
+        Ok(output)
     }
 }

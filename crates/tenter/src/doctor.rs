@@ -12,8 +12,8 @@ use tenter_runtime::Context;
 use tenter_store::LogEntry;
 use tenter_text::{count, list, one_line};
 
+use crate::output::{BAD, GOOD, NOTE, Output};
 use crate::plugin;
-use crate::report::{BAD, GOOD, NOTE, Report};
 
 /// The client that Tenter is tested with, and the first in which a Stop hook can add context.
 const TESTED_CLIENT: [u32; 3] = [2, 1, 358];
@@ -50,7 +50,7 @@ fn found(
     Finding { subject, level, detail: detail.into(), fix: Some(fix.into()) }
 }
 
-pub fn examine(context: &Context) -> Report {
+pub fn examine(context: &Context) -> Output {
     let settings = Settings::load(&context.project.root, context.folders.client.as_deref());
     let plugins = enabled_plugins(&settings);
     let mut findings = vec![client_version(), registration(&settings, &plugins), binaries()];
@@ -58,19 +58,19 @@ pub fn examine(context: &Context) -> Report {
     findings.extend([state(context), errors(context), rivals(&plugins)]);
 
     let is_well = findings.iter().all(|finding| finding.level != Level::Problem);
-    let mut report = Report::new(json!({"ok": is_well, "findings": findings}));
+    let mut output = Output::new(json!({"ok": is_well, "findings": findings}));
     for Finding { subject, level, detail, fix } in &findings {
         let (style, mark) = match level {
             Level::Ok => (GOOD, "ok"),
             Level::Warning => (NOTE, "warning"),
             Level::Problem => (BAD, "problem"),
         };
-        report.styled(style, format!("{mark:8}"), format!("{subject:14}{detail}"));
+        output.styled(style, format!("{mark:8}"), format!("{subject:14}{detail}"));
         if let Some(fix) = fix {
-            report.line(format!("{:22}fix: {fix}", ""));
+            output.line(format!("{:22}fix: {fix}", ""));
         }
     }
-    report.exit_with((!is_well).into())
+    output.exit_with((!is_well).into())
 }
 
 fn client_version() -> Finding {

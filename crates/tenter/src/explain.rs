@@ -10,7 +10,7 @@ use tenter_knowledge::skills::Index;
 use tenter_orders::Order;
 use tenter_runtime::Context;
 
-use crate::report::{HEADING, Report};
+use crate::output::{HEADING, Output};
 
 /// Say whether a prompt would start a mode, or how a command would be judged, and why
 #[derive(Args)]
@@ -28,7 +28,7 @@ pub struct Explain {
 }
 
 impl Explain {
-    pub fn run(self, context: &Context) -> Report {
+    pub fn run(self, context: &Context) -> Output {
         match self.command {
             Some(line) => command::explain(context, &line),
             None => prompt(context, &self.prompt.unwrap_or_default()),
@@ -36,7 +36,7 @@ impl Explain {
     }
 }
 
-fn prompt(context: &Context, prompt: &str) -> Report {
+fn prompt(context: &Context, prompt: &str) -> Output {
     let (mut reading, mut terms, mut refusal) =
         (tenter_orders::read(prompt, &context.config.triggers()), None, None);
     if let Some(off) = silenced(context, "keyword-detector") {
@@ -74,29 +74,29 @@ fn prompt(context: &Context, prompt: &str) -> Report {
         .map(|skill| &*skill.name)
         .collect();
 
-    let mut report = Report::new(json!({
+    let mut output = Output::new(json!({
         "order": order, "mode": mode, "why": reading.why, "refusal": refusal, "skills": skills,
         "task": terms.as_ref().map(|terms| &terms.task),
         "check": terms.as_ref().and_then(|terms| terms.check.command()),
         "max": terms.as_ref().map(|terms| terms.max),
         "timeout_seconds": terms.as_ref().map(|terms| terms.timeout.as_secs()),
     }));
-    report.styled(HEADING, headline, format!(" {}", reading.why));
+    output.styled(HEADING, headline, format!(" {}", reading.why));
     if let Some(Terms { task, check, max, timeout, .. }) = terms {
         let check = match check {
             Check::Given { command, .. } => format!("{command} (given: Tenter runs it)"),
             Check::Detected { command, .. } => format!("{command} (detected: Claude must run it)"),
             Check::None => "none, so the result is unverified".into(),
         };
-        report
+        output
             .line(format!("  task    {}", tenter_text::one_line(&task, 200)))
             .line(format!("  check   {check}"));
-        report.line(format!("  limits  {max} iterations, {}", tenter_text::elapsed(timeout)));
+        output.line(format!("  limits  {max} iterations, {}", tenter_text::elapsed(timeout)));
     }
     if !skills.is_empty() {
-        report.line(format!("  skills  {}", tenter_text::list(&skills, 400)));
+        output.line(format!("  skills  {}", tenter_text::list(&skills, 400)));
     }
-    report
+    output
 }
 
 fn plan(

@@ -12,8 +12,8 @@ use tenter_runtime::Context;
 use tenter_simulator::{Dispatcher, Effect, Fired, Review};
 use tenter_text::nearest;
 
+use crate::output::{BAD, DIM, HEADING, Output};
 use crate::plugin;
-use crate::report::{BAD, DIM, HEADING, Report};
 
 /// Print a realistic payload of an event, or list the events
 #[derive(Args)]
@@ -39,15 +39,15 @@ pub struct Fire {
 }
 
 impl Sample {
-    pub fn run(self, context: &Context) -> Result<Report> {
+    pub fn run(self, context: &Context) -> Result<Output> {
         let Some(typed) = self.event else {
-            return Ok(Report::new(json!(events::NAMES)).with_line(events::NAMES.join("\n")));
+            return Ok(Output::new(json!(events::NAMES)).with_line(events::NAMES.join("\n")));
         };
         let name = events::NAMES.iter().find(|name| name.eq_ignore_ascii_case(&typed));
         let payload =
             name.and_then(|name| tenter_simulator::sample(name, &context.cwd.to_string_lossy()));
         let payload = payload.with_context(|| no_such_event(&typed))?;
-        Ok(Report::plain(format!("{:#}\n", Value::Object(payload))))
+        Ok(Output::plain(format!("{:#}\n", Value::Object(payload))))
     }
 }
 
@@ -59,7 +59,7 @@ fn no_such_event(typed: &str) -> String {
 }
 
 impl Fire {
-    pub fn run(self) -> Result<Report> {
+    pub fn run(self) -> Result<Output> {
         ensure!(
             !io::stdin().is_terminal(),
             "pipe an event in, as in: tenter sample Stop | tenter fire"
@@ -96,17 +96,17 @@ impl Fire {
     }
 }
 
-fn explain(event: &str, fired: &[Fired]) -> Report {
+fn explain(event: &str, fired: &[Fired]) -> Output {
     let combined = Review::combine(fired.iter().map(|hook| &hook.review));
     let effects: Vec<Effect> = combined.effects.iter().map(|(effect, _)| *effect).collect();
-    let mut report = Report::new(json!({
+    let mut output = Output::new(json!({
         "event": event,
         "hooks": fired.iter().map(hook_as_json).collect::<Vec<_>>(),
         "effects": effects,
         "faults": combined.faults,
     }));
     for hook in fired {
-        explain_hook(&mut report, hook);
+        explain_hook(&mut output, hook);
     }
 
     let summary = if fired.is_empty() {
@@ -116,12 +116,12 @@ fn explain(event: &str, fired: &[Fired]) -> Report {
     } else {
         effects.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
     };
-    report.styled(HEADING, format!("{event}: "), summary);
-    list_faults(&mut report, &combined);
+    output.styled(HEADING, format!("{event}: "), summary);
+    list_faults(&mut output, &combined);
 
     let is_faulty =
         !combined.faults.is_empty() || fired.iter().any(|hook| !hook.review.faults.is_empty());
-    report.exit_with(is_faulty.into())
+    output.exit_with(is_faulty.into())
 }
 
 fn hook_as_json(hook: &Fired) -> Value {
@@ -136,27 +136,27 @@ fn hook_as_json(hook: &Fired) -> Value {
     })
 }
 
-fn explain_hook(report: &mut Report, hook: &Fired) {
+fn explain_hook(output: &mut Output, hook: &Fired) {
     let Fired { name, answer, review, .. } = hook;
     let has_printed = !answer.stdout.trim().is_empty();
     let is_silent = !has_printed && answer.exit_code == 0 && review.faults.is_empty();
     let remark = if is_silent { "  silent" } else { "" };
-    report.styled(HEADING, format!("{name:30}"), format!(" {:6.1} ms{remark}", milliseconds(hook)));
+    output.styled(HEADING, format!("{name:30}"), format!(" {:6.1} ms{remark}", milliseconds(hook)));
 
     if has_printed && review.effects.is_empty() {
-        report.styled(DIM, "  printed: ", tenter_text::one_line(&answer.stdout, 400));
+        output.styled(DIM, "  printed: ", tenter_text::one_line(&answer.stdout, 400));
     }
     for (effect, text) in &review.effects {
         let separator = if text.is_empty() { "" } else { ": " };
         let indented = text.replace('\n', "\n    ");
-        report.styled(DIM, format!("  {effect}"), format!("{separator}{indented}"));
+        output.styled(DIM, format!("  {effect}"), format!("{separator}{indented}"));
     }
-    list_faults(report, review);
+    list_faults(output, review);
 }
 
-fn list_faults(report: &mut Report, review: &Review) {
+fn list_faults(output: &mut Output, review: &Review) {
     for fault in &review.faults {
-        report.styled(BAD, "  problem: ", fault);
+        output.styled(BAD, "  problem: ", fault);
     }
 }
 

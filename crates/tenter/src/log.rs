@@ -8,7 +8,7 @@ use tenter_runtime::Context;
 use tenter_store::{AuditEntry, LogEntry};
 use tenter_text::{clip, one_line};
 
-use crate::report::{BAD, DIM, Report};
+use crate::output::{BAD, DIM, Output};
 
 /// Show what each hook decided, and why
 #[derive(Args)]
@@ -34,49 +34,49 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn run(self, context: &Context) -> Result<Report> {
+    pub fn run(self, context: &Context) -> Result<Output> {
         if self.audit { self.calls(context) } else { self.decisions(context) }
     }
 
-    fn decisions(&self, context: &Context) -> Result<Report> {
+    fn decisions(&self, context: &Context) -> Result<Output> {
         let entries = self.latest(context.store.entries()?, |entry: &LogEntry| {
             self.wants_session(entry.session.as_deref().unwrap_or_default())
                 && self.hook.as_ref().is_none_or(|hook| *hook == entry.hook)
                 && (entry.error || !self.errors)
         });
-        let mut report = Report::new(json!(entries));
+        let mut output = Output::new(json!(entries));
         for entry in &entries {
             let (style, mark) = if entry.error { (BAD, "error: ") } else { (DIM, "") };
             let message = one_line(entry.message.trim_start_matches("Tenter: "), 600);
-            report.styled(
+            output.styled(
                 style,
                 lead(entry.at, entry.session.as_deref().unwrap_or("-"), &entry.hook),
                 format!("{mark}{message}"),
             );
         }
         Ok(if entries.is_empty() {
-            report.with_line("Nothing is logged. Hooks log only when they decide something.")
+            output.with_line("Nothing is logged. Hooks log only when they decide something.")
         } else {
-            report
+            output
         })
     }
 
-    fn calls(&self, context: &Context) -> Result<Report> {
+    fn calls(&self, context: &Context) -> Result<Output> {
         let entries = self.latest(context.store.entries()?, |entry: &AuditEntry| {
             self.wants_session(&entry.session)
         });
-        let mut report = Report::new(json!(entries));
+        let mut output = Output::new(json!(entries));
         for entry in &entries {
-            report.styled(
+            output.styled(
                 DIM,
                 lead(entry.at, &entry.session, &entry.tool),
                 one_line(&entry.input, 2000),
             );
         }
         Ok(if entries.is_empty() {
-            report.with_line("No tool calls are logged. See \"Audit log\" in docs/safety.md.")
+            output.with_line("No tool calls are logged. See \"Audit log\" in docs/safety.md.")
         } else {
-            report
+            output
         })
     }
 

@@ -8,8 +8,8 @@ mod explain;
 mod fire;
 mod log;
 mod memory;
+mod output;
 mod plugin;
-mod report;
 mod sessions;
 mod statusline;
 mod upkeep;
@@ -21,7 +21,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use hook_contract::Session;
 use tenter_runtime::Context;
 
-use crate::report::Report;
+use crate::output::Output;
 
 /// Keeps Claude Code working until the project's real check passes.
 #[derive(Parser)]
@@ -81,11 +81,11 @@ fn main() -> ExitCode {
         }
     };
     let context = Context::new("tenter", Session::default());
-    let report = run(cli.command, &context, cli.json);
-    report::print(report, cli.json, &context.store.take_notices())
+    let output = run(cli.command, &context, cli.json);
+    output::print(output, cli.json, &context.store.take_notices())
 }
 
-fn run(command: Command, context: &Context, as_json: bool) -> Result<Report> {
+fn run(command: Command, context: &Context, as_json: bool) -> Result<Output> {
     match command {
         Command::Check(check) => check.run(context, as_json),
         Command::Status(status) => status.run(context),
@@ -105,7 +105,7 @@ fn run(command: Command, context: &Context, as_json: bool) -> Result<Report> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "tenter", &mut script);
-            Ok(Report::plain(String::from_utf8(script)?))
+            Ok(Output::plain(String::from_utf8(script)?))
         }
     }
 }

@@ -8,7 +8,7 @@ use tenter_runtime::Context;
 use tenter_store::Folder;
 use tenter_text::{count, one_line, redact};
 
-use crate::report::{BAD, HEADING, Report};
+use crate::output::{BAD, HEADING, Output};
 
 /// List, add, edit and forget what Claude is told about this project
 #[derive(Args)]
@@ -43,10 +43,10 @@ enum Action {
 }
 
 impl Command {
-    pub fn run(self, context: &Context) -> Result<Report> {
+    pub fn run(self, context: &Context) -> Result<Output> {
         let folder = context.project_state()?;
         let kept = |note: Note| {
-            Report::new(json!(note)).with_line(format!("Note {}: {}", note.id, note.text))
+            Output::new(json!(note)).with_line(format!("Note {}: {}", note.id, note.text))
         };
         match self.action.unwrap_or(Action::List) {
             Action::List => Ok(list(&folder.read()?)),
@@ -58,7 +58,7 @@ impl Command {
             }
             Action::Forget { id } => {
                 let text = folder.update(|memory: &mut Memory| memory.forget(id))??;
-                Ok(Report::new(json!({"forgot": id, "text": text}))
+                Ok(Output::new(json!({"forgot": id, "text": text}))
                     .with_line(format!("Forgot {id}: {text}")))
             }
             Action::Import => import(context, &folder),
@@ -66,28 +66,28 @@ impl Command {
     }
 }
 
-fn list(memory: &Memory) -> Report {
-    let mut report = Report::new(json!({"notes": memory.notes, "commands": memory.commands}));
+fn list(memory: &Memory) -> Output {
+    let mut output = Output::new(json!({"notes": memory.notes, "commands": memory.commands}));
     let notes: Vec<_> =
         memory.notes.iter().map(|note| (note.id, note.text.replace('\n', "\n     "))).collect();
     let commands: Vec<_> =
         memory.commands.iter().map(|command| (command.id, command.describe())).collect();
     if notes.is_empty() && commands.is_empty() {
-        report.line("Nothing is remembered here. Begin a prompt with `remember:` to add a note.");
+        output.line("Nothing is remembered here. Begin a prompt with `remember:` to add a note.");
     }
     for (heading, entries) in [("Notes", notes), ("Learned commands", commands)]
         .into_iter()
         .filter(|(_, entries)| !entries.is_empty())
     {
-        report.styled(HEADING, heading, "");
+        output.styled(HEADING, heading, "");
         for (id, text) in entries {
-            report.line(format!("{id:3}  {text}"));
+            output.line(format!("{id:3}  {text}"));
         }
     }
-    report
+    output
 }
 
-fn import(context: &Context, folder: &Folder) -> Result<Report> {
+fn import(context: &Context, folder: &Folder) -> Result<Output> {
     let json = context
         .project
         .read(OMC_FILE)?
@@ -102,14 +102,14 @@ fn import(context: &Context, folder: &Folder) -> Result<Report> {
         (memory.notes.len() - before, refused)
     })?;
     let known = texts.len() - added - refused.len();
-    let mut report =
-        Report::new(json!({"imported": added, "already_known": known, "refused": refused}));
-    report.line(format!(
+    let mut output =
+        Output::new(json!({"imported": added, "already_known": known, "refused": refused}));
+    output.line(format!(
         "Imported {}; {known} already known. {OMC_FILE} is unchanged.",
         count(added, "note")
     ));
     for refusal in &refused {
-        report.styled(BAD, "not imported: ", refusal);
+        output.styled(BAD, "not imported: ", refusal);
     }
-    Ok(report.exit_with((!refused.is_empty()).into()))
+    Ok(output.exit_with((!refused.is_empty()).into()))
 }

@@ -10,7 +10,7 @@ use clap::Args;
 use hook_contract::registry::Registry;
 use tenter_text::nearest;
 
-use crate::report::Report;
+use crate::output::Output;
 
 /// Run one hook by name, on the event on stdin
 #[derive(Args)]
@@ -25,7 +25,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn run(self) -> Result<Report> {
+    pub fn run(self) -> Result<Output> {
         let program = hook_program(&root()?, &self.name);
         if !program.is_file() {
             let nearest = nearest(&self.name, tenter_config::HOOKS).unwrap_or_default();
@@ -34,7 +34,7 @@ impl Run {
         let status = Command::new(&program).args(self.arguments).status();
         let status = status.with_context(|| format!("cannot run {}", program.display()))?;
         let exit_code = status.code().and_then(|code| code.try_into().ok());
-        Ok(Report::default().exit_with(exit_code.unwrap_or(1)))
+        Ok(Output::default().exit_with(exit_code.unwrap_or(1)))
     }
 }
 

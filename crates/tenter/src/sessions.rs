@@ -10,7 +10,7 @@ use tenter_session::SessionState;
 use tenter_session::loops::{CANCELLED, StoredLoop};
 use tenter_store::LogEntry;
 
-use crate::report::{HEADING, Report};
+use crate::output::{HEADING, Output};
 
 /// Show live loops, their subagents and their last check
 #[derive(Args)]
@@ -34,10 +34,10 @@ pub struct Cancel {
 }
 
 impl Status {
-    pub fn run(self, context: &Context) -> Result<Report> {
+    pub fn run(self, context: &Context) -> Result<Output> {
         if let Some(id) = self.session {
             let status = find(context, &id)?.status()?;
-            return Ok(Report::new(json!(status)).with_line(status));
+            return Ok(Output::new(json!(status)).with_line(status));
         }
         let all = latest_first(context)?;
         let statuses = all.iter().filter_map(|state| Some((state, state.status().ok()?)));
@@ -48,11 +48,11 @@ impl Status {
             idle.into_iter().filter(|_| is_quiet).find(|(state, _)| is_here(context, state)),
         );
 
-        let mut report = Report::new(
+        let mut output = Output::new(
             json!({"sessions": shown.iter().map(|(_, status)| status).collect::<Vec<_>>()}),
         );
         if is_quiet {
-            report.line(if shown.is_empty() {
+            output.line(if shown.is_empty() {
                 "No loop is running."
             } else {
                 "No loop is running. The last one here:"
@@ -60,16 +60,16 @@ impl Status {
         }
         for (state, status) in &shown {
             let project = status.project.as_ref().map(|root| format!(" in {}", root.display()));
-            report
+            output
                 .styled(HEADING, format!("Session {}", state.id()), project.unwrap_or_default())
                 .line(status);
         }
-        Ok(report)
+        Ok(output)
     }
 }
 
 impl Cancel {
-    pub fn run(self, context: &Context) -> Result<Report> {
+    pub fn run(self, context: &Context) -> Result<Output> {
         let chosen = match &self.session {
             Some(id) => vec![find(context, id)?],
             None => self.choose(context)?,
@@ -85,13 +85,13 @@ impl Cancel {
                 ended.push((session, line));
             }
         }
-        let mut report = Report::new(
+        let mut output = Output::new(
             json!({"cancelled": ended.iter().map(|(session, _)| session).collect::<Vec<_>>()}),
         );
         for (_, line) in &ended {
-            report.line(line);
+            output.line(line);
         }
-        Ok(report.with_line(if ended.is_empty() {
+        Ok(output.with_line(if ended.is_empty() {
             "No loop is running."
         } else {
             "Claude will stop at the end of its current reply."

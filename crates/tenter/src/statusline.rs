@@ -16,7 +16,7 @@ use tenter_text::{count, one_line};
 use tenter_worktree::resolve;
 
 use crate::client;
-use crate::report::Report;
+use crate::output::Output;
 
 /// Print a line for Claude Code's status line: mode, iteration, check, subagents, context
 #[derive(Args)]
@@ -34,12 +34,12 @@ pub struct Statusline {
 }
 
 impl Statusline {
-    pub fn run(self, workspace: &Workspace) -> Result<Report> {
+    pub fn run(self, workspace: &Workspace) -> Result<Output> {
         if self.install || self.uninstall {
             let outcome =
                 client::edit_user_settings(if self.install { install } else { uninstall })?;
             let file = client::user_settings()?;
-            return Ok(Report::new(json!({"settings": file, "result": outcome}))
+            return Ok(Output::new(json!({"settings": file, "result": outcome}))
                 .with_line(format!("{}: {outcome}.", file.display())));
         }
         ensure!(
@@ -52,7 +52,7 @@ impl Statusline {
         let ours = line(workspace, &input)
             .unwrap_or_else(|error| one_line(&format!("tenter: {error}"), 100));
         let lines = theirs.into_iter().chain([ours]).filter(|line| !line.is_empty());
-        Ok(Report::plain(lines.map(|line| line + "\n").collect()))
+        Ok(Output::plain(lines.map(|line| line + "\n").collect()))
     }
 }
 

@@ -13,7 +13,7 @@ use tenter_session::loops::Summary;
 use tenter_session::upkeep::{Retention, SessionRecord};
 use tenter_text::elapsed;
 
-use crate::report::Report;
+use crate::output::Output;
 
 /// Remove the data of old sessions; never a live loop, a note or a statistic
 #[derive(Args)]
@@ -25,11 +25,11 @@ pub struct Prune {
 }
 
 impl Prune {
-    pub fn run(self, context: &Context) -> Result<Report> {
+    pub fn run(self, context: &Context) -> Result<Output> {
         let age = self.older_than.unwrap_or(Retention::ON_REQUEST.age);
         let pruned =
             tenter_session::upkeep::prune(context, Retention { age, ..Retention::ON_REQUEST })?;
-        Ok(Report::new(json!(pruned)).with_line(format!("Tenter {pruned}")))
+        Ok(Output::new(json!(pruned)).with_line(format!("Tenter {pruned}")))
     }
 }
 
@@ -86,7 +86,7 @@ impl Totals {
 
 /// A mode's time is that of its loops; its subagents and tokens are those of the sessions that used
 /// it.
-pub fn stats(context: &Context) -> Result<Report> {
+pub fn stats(context: &Context) -> Result<Output> {
     let history = tenter_session::upkeep::history(&context.store)?;
     let (mut projects, mut modes) =
         (BTreeMap::<String, Totals>::new(), BTreeMap::<String, Totals>::new());
@@ -108,11 +108,11 @@ pub fn stats(context: &Context) -> Result<Report> {
         }
     }
     let partial = history.iter().filter(|session| session.is_partial).count();
-    let mut report = Report::new(
+    let mut output = Output::new(
         json!({"projects": projects, "modes": modes, "partly_counted_sessions": partial}),
     );
     if history.is_empty() {
-        report.line("No session has ended yet.");
+        output.line("No session has ended yet.");
     }
     for (name, totals) in [("PROJECT", &projects), ("MODE", &modes)]
         .into_iter()
@@ -131,15 +131,15 @@ pub fn stats(context: &Context) -> Result<Report> {
         ];
         let rows = totals.iter().map(|(name, totals)| totals.row(name));
         if name == "MODE" {
-            report.line("");
+            output.line("");
         }
-        report.table(&[headings.map(String::from)].into_iter().chain(rows).collect::<Vec<_>>());
+        output.table(&[headings.map(String::from)].into_iter().chain(rows).collect::<Vec<_>>());
     }
     if partial > 0 {
-        report.line(format!(
+        output.line(format!(
             "The tokens of {} are only partly counted.",
             tenter_text::count(partial, "very long session")
         ));
     }
-    Ok(report)
+    Ok(output)
 }

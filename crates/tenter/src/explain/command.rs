@@ -7,7 +7,7 @@ use tenter_runtime::Context;
 use tenter_session::commands::{Approval, PermissionPrompt, approve_in, object_in};
 
 use super::silenced;
-use crate::report::{BAD, GOOD, NOTE, Report};
+use crate::output::{BAD, GOOD, NOTE, Output};
 
 const ENFORCER: &str = "pre-tool-enforcer";
 const APPROVER: &str = "permission-handler";
@@ -29,23 +29,23 @@ impl Answer {
     }
 }
 
-pub fn explain(context: &Context, line: &str) -> Report {
+pub fn explain(context: &Context, line: &str) -> Output {
     let answer_of = |hook, ask: fn(&Context, &str) -> Answer| match silenced(context, hook) {
         Some(off) => Answer::new(NOTE, "silent", format!("the hook {off}")),
         None => ask(context, line),
     };
     let enforcer = answer_of(ENFORCER, objection);
     let approver = answer_of(APPROVER, approval);
-    let mut report = Report::new(json!({ENFORCER: enforcer.json(), APPROVER: approver.json()}));
+    let mut output = Output::new(json!({ENFORCER: enforcer.json(), APPROVER: approver.json()}));
     for (hook, Answer { style, verdict, reason, rule }) in
         [(ENFORCER, enforcer), (APPROVER, approver)]
     {
-        report.styled(style, format!("{hook:18}  {verdict:6}"), format!("  {reason}"));
+        output.styled(style, format!("{hook:18}  {verdict:6}"), format!("  {reason}"));
         if let Some(rule) = rule {
-            report.line(format!("{:18}  rule    {}", "", tenter_text::one_line(&rule, 200)));
+            output.line(format!("{:18}  rule    {}", "", tenter_text::one_line(&rule, 200)));
         }
     }
-    report
+    output
 }
 
 fn objection(context: &Context, line: &str) -> Answer {

@@ -20,7 +20,7 @@ const COLUMN_GAP: usize = 2;
 
 /// One result, for scripts and for people.
 #[derive(Default)]
-pub struct Report {
+pub struct Output {
     json: Option<Value>,
     text: String,
     /// The text is for another program, so it goes out exactly as it is.
@@ -28,7 +28,7 @@ pub struct Report {
     exit_code: u8,
 }
 
-impl Report {
+impl Output {
     pub fn new(json: Value) -> Self {
         Self { json: Some(json), ..Self::default() }
     }
@@ -82,28 +82,28 @@ impl Report {
 }
 
 /// Colour is dropped for pipes and under `NO_COLOR`. A reader that has gone away is no error.
-pub fn print(report: Result<Report>, as_json: bool, notices: &[String]) -> ExitCode {
+pub fn print(output: Result<Output>, as_json: bool, notices: &[String]) -> ExitCode {
     let complain = |style: Style, label: &str, text: &str| {
         let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(text));
     };
     for notice in notices {
         complain(NOTE, "warning", notice);
     }
-    let report = report.unwrap_or_else(|error| {
+    let output = output.unwrap_or_else(|error| {
         complain(BAD, "error", &format!("{error:#}"));
-        Report::new(json!({"error": format!("{error:#}")})).exit_with(1)
+        Output::new(json!({"error": format!("{error:#}")})).exit_with(1)
     });
-    let written = match report.json {
+    let written = match output.json {
         Some(json) if as_json => writeln!(io::stdout(), "{json:#}"),
-        _ if report.is_verbatim => io::stdout().write_all(report.text.as_bytes()),
-        _ => anstream::stdout().write_all(report.text.as_bytes()),
+        _ if output.is_verbatim => io::stdout().write_all(output.text.as_bytes()),
+        _ => anstream::stdout().write_all(output.text.as_bytes()),
     };
     match written.and_then(|()| io::stdout().flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             complain(BAD, "error", &format!("cannot write the output: {error}"));
             ExitCode::FAILURE
         }
-        _ => report.exit_code.into(),
+        _ => output.exit_code.into(),
     }
 }
 
@@ -114,10 +114,10 @@ mod tests {
     #[test]
     fn columns_line_up_on_the_screen() {
         let rows = [["project", "loops"], ["결제", "1"], ["cafe\u{301}", "2"], ["a\x1b[31mb", "3"]];
-        let mut report = Report::default();
-        report.table(&rows.map(|row| row.map(String::from)));
+        let mut output = Output::default();
+        output.table(&rows.map(|row| row.map(String::from)));
         assert_eq!(
-            printable(&report.text),
+            printable(&output.text),
             "project  loops\n결제     1\ncafe\u{301}     2\nab       3\n"
         );
     }
