@@ -1,9 +1,11 @@
-//! Two verdicts on a Bash line: whether to [`object`] to it, and whether to [`approve`] it.
+//! Two verdicts on a command line: whether to [`object`] to it, and whether to [`approve`] it.
 //!
 //! They lean opposite ways. An objection needs a known hazard, so what is not understood passes:
 //! it guards against accidents and is no sandbox. An approval needs every part to be understood.
 
 mod approval;
+mod authorship;
+mod disposable;
 mod hazards;
 mod objection;
 mod repository;
@@ -15,10 +17,27 @@ use std::path::{Path, PathBuf};
 use tenter_bash::{Script, Start, Unreadable};
 
 pub use approval::{Doubt, approve, is_harmless_filter, literal_spellings};
-pub use hazards::{object, object_without_local_state};
+pub use authorship::{Activity, FileEdit, Fingerprint, ShellCall, StartingStatus};
+pub use hazards::{object, object_to_replacing, object_without_local_state};
 pub use objection::{Objection, Severity};
-pub use repository::{Files, Git, Repository, UnknownRepository};
+pub use repository::{Commit, Files, Git, Repository, State, Uncommitted, UnknownRepository};
 pub use rules::RuleSet;
+pub use tenter_bash::Shell;
+
+/// A command line. Plain text converts to a Bash line.
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    /// As Claude wrote it.
+    pub text: &'a str,
+    /// Its language.
+    pub shell: Shell,
+}
+
+impl<'a, T: AsRef<str> + ?Sized> From<&'a T> for Line<'a> {
+    fn from(text: &'a T) -> Self {
+        Self { text: text.as_ref(), shell: Shell::Bash }
+    }
+}
 
 /// Where a line would run. All paths are absolute.
 #[derive(Clone, Copy)]
@@ -35,6 +54,8 @@ pub struct Surroundings<'a> {
     pub rules: &'a RuleSet,
     /// Asked only when a verdict depends on it.
     pub repository: &'a dyn Repository,
+    /// Called only when a verdict depends on who made a file or a commit.
+    pub activity: &'a dyn Fn() -> Activity,
 }
 
 /// Variables, and their usual values within the home folder.

@@ -1,24 +1,77 @@
 //! The facts about a repository that some verdicts depend on.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
-use tenter_worktree::ask_git;
+use tenter_worktree::{Project, ask_git};
 
 /// Which files count as uncommitted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Files {
     /// Tracked files with changes.
     Changed,
-    /// Those, and untracked files.
+    /// Untracked files that are not ignored.
+    New,
+    /// Both of those.
     ChangedOrNew,
-    /// Those, and ignored files.
+    /// All untracked files.
+    NewOrIgnored,
+    /// All of them.
     ChangedNewOrIgnored,
+}
+
+/// How a file differs from the last commit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// It is tracked, and changed or deleted.
+    Changed,
+    /// It is untracked.
+    New,
+    /// It is untracked and ignored.
+    Ignored,
+}
+
+impl Files {
+    /// Whether a file in `state` is one of them.
+    pub fn includes(self, state: State) -> bool {
+        match state {
+            State::Changed => !matches!(self, Self::New | Self::NewOrIgnored),
+            State::New => self != Self::Changed,
+            State::Ignored => matches!(self, Self::NewOrIgnored | Self::ChangedNewOrIgnored),
+        }
+    }
+}
+
+/// A file, or a folder in which nothing is tracked.
+#[derive(Clone, Debug)]
+pub struct Uncommitted {
+    /// Absolute.
+    pub path: PathBuf,
+    /// How it differs.
+    pub state: State,
+}
+
+/// What tells who made a commit.
+#[derive(Clone, Debug)]
+pub struct Commit {
+    /// When it was first written.
+    pub time: SystemTime,
+    /// The first line of its message.
+    pub subject: String,
 }
 
 /// The repository around a folder. `None` means unknown, for which the worst is assumed.
 pub trait Repository {
-    /// The uncommitted files that match `paths`, or all of them if there are no `paths`.
-    fn uncommitted(&self, folder: &Path, paths: &[&str], files: Files) -> Option<Vec<String>>;
+    /// The uncommitted files that match `paths`, or all of them if there are no `paths`. It may
+    /// give more kinds than `files`.
+    fn uncommitted(&self, folder: &Path, paths: &[&str], files: Files) -> Option<Vec<Uncommitted>>;
+
+    /// The text of `file` in the last commit, if it is there.
+    fn committed_text(&self, file: &Path) -> Option<String>;
+
+    /// The commits that only the full `references` hold. With none, those that only branches other
+    /// than the current and the default one do.
+    fn commits_only_on(&self, folder: &Path, references: &[String]) -> Option<Vec<Commit>>;
 
     /// Whether anything is stashed.
     fn has_stashes(&self, folder: &Path) -> Option<bool>;
@@ -38,7 +91,15 @@ pub trait Repository {
 pub struct UnknownRepository;
 
 impl Repository for UnknownRepository {
-    fn uncommitted(&self, _: &Path, _: &[&str], _: Files) -> Option<Vec<String>> {
+    fn uncommitted(&self, _: &Path, _: &[&str], _: Files) -> Option<Vec<Uncommitted>> {
+        None
+    }
+
+    fn committed_text(&self, _: &Path) -> Option<String> {
+        None
+    }
+
+    fn commits_only_on(&self, _: &Path, _: &[String]) -> Option<Vec<Commit>> {
         None
     }
 
@@ -64,15 +125,62 @@ impl Repository for UnknownRepository {
 pub struct Git;
 
 impl Repository for Git {
-    fn uncommitted(&self, folder: &Path, paths: &[&str], files: Files) -> Option<Vec<String>> {
-        let selection: &[&str] = match files {
-            Files::Changed => &["-uno"],
-            Files::ChangedOrNew => &["-unormal"],
-            Files::ChangedNewOrIgnored => &["-unormal", "--ignored=matching"],
+    fn uncommitted(&self, folder: &Path, paths: &[&str], files: Files) -> Option<Vec<Uncommitted>> {
+        let ignored =
+            if files.includes(State::Ignored) { "--ignored=matching" } else { "--ignored=no" };
+        let status =
+            tenter_worktree::status(folder, &[&["-unormal", ignored, "--"], paths].concat())
+                .ok()?;
+        let top = Project::discover(folder).root;
+        let lists = [
+            (State::Changed, status.changed),
+            (State::New, status.untracked),
+            (State::Ignored, status.ignored),
+        ];
+        let all = lists.iter().flat_map(|(state, paths)| {
+            paths.iter().map(|path| Uncommitted {
+                path: top.join(path).components().collect(),
+                state: *state,
+            })
+        });
+        Some(all.collect())
+    }
+
+    fn committed_text(&self, file: &Path) -> Option<String> {
+        ask_git(
+            file.parent()?,
+            &["cat-file", "blob", &format!("HEAD:./{}", file.file_name()?.to_str()?)],
+        )
+    }
+
+    fn commits_only_on(&self, folder: &Path, references: &[String]) -> Option<Vec<Commit>> {
+        let exclusions: Vec<_> = references.iter().map(|it| format!("--exclude={it}")).collect();
+        let mut arguments =
+            vec!["log", "--format=%at %s", "--no-show-signature", "--ignore-missing"];
+        if references.is_empty() {
+            arguments.extend([
+                "--branches",
+                "--not",
+                "--remotes",
+                "--tags",
+                "HEAD",
+                "main",
+                "master",
+            ]);
+        } else {
+            arguments.extend(
+                references.iter().map(String::as_str).chain(["--not", "--exclude=refs/stash"]),
+            );
+            arguments.extend(exclusions.iter().map(String::as_str).chain(["--glob=refs/*"]));
+        }
+        arguments.push("--");
+        let commit = |row: &str| {
+            let (seconds, subject) = row.split_once(' ').unwrap_or((row, ""));
+            let time =
+                SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds.parse().ok()?))?;
+            Some(Commit { time, subject: subject.to_owned() })
         };
-        let status = tenter_worktree::status(folder, &[selection, &["--"], paths].concat()).ok()?;
-        let files = [status.changed, status.untracked, status.ignored].concat();
-        Some(files.iter().map(|it| it.to_string_lossy().into_owned()).collect())
+        ask_git(folder, &arguments)?.lines().map(commit).collect()
     }
 
     fn has_stashes(&self, folder: &Path) -> Option<bool> {

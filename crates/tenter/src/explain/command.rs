@@ -4,7 +4,7 @@ use clap::builder::styling::Style;
 use serde_json::{Value, json};
 use tenter_guard::Severity;
 use tenter_runtime::Context;
-use tenter_session::commands::{Approval, PermissionPrompt, approve_in, object_in};
+use tenter_session::commands::{Approval, JudgedCall, PermissionPrompt, approve_in, object_in};
 
 use super::silenced;
 use crate::output::{BAD, GOOD, NOTE, Output};
@@ -49,7 +49,7 @@ pub fn explain(context: &Context, line: &str) -> Output {
 }
 
 fn objection(context: &Context, line: &str) -> Answer {
-    let Some(objection) = object_in(context, line) else {
+    let Some(objection) = object_in(context, JudgedCall::default(), line.into()) else {
         return Answer::new(GOOD, "silent", "it does nothing that is known to be destructive");
     };
     let answer = match objection.severity {

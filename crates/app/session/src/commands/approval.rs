@@ -91,7 +91,7 @@ pub fn approve_in(workspace: &Workspace, prompt: PermissionPrompt) -> Result<App
         {
             return Err(LeftToUser::ExcludedFromSandbox(entry));
         }
-        if let Some(objection) = object_in(workspace, line) {
+        if let Some(objection) = object_in(workspace, super::JudgedCall::default(), line.into()) {
             return Err(Doubt::Objection(objection).into());
         }
         if permissions.rules_allow(line, &workspace.cwd, prompt.mode) {

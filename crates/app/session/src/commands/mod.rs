@@ -6,13 +6,13 @@ mod objection;
 use std::path::PathBuf;
 
 use tenter_config::Workspace;
-use tenter_guard::{Git, RuleSet, Surroundings};
+use tenter_guard::{Activity, Git, RuleSet, Surroundings};
 use tenter_worktree::resolve;
 
 pub use approval::{
     Approval, LeftToUser, PermissionPrompt, approve_in, with_rules_for_wrapped_checks,
 };
-pub use objection::object_in;
+pub use objection::{JudgedCall, object_in, object_to_writing};
 
 fn with_surroundings<T>(workspace: &Workspace, judge: impl FnOnce(&Surroundings) -> T) -> T {
     let state = workspace.store.root().ok().map(PathBuf::from);
@@ -26,5 +26,6 @@ fn with_surroundings<T>(workspace: &Workspace, judge: impl FnOnce(&Surroundings)
         protected: &protected,
         rules: &RuleSet::new(&settings.deny, &settings.ask).allowing(&settings.allow),
         repository: &Git,
+        activity: &Activity::default,
     })
 }

@@ -13,6 +13,8 @@ use tenter_toolchains::{Disk, detect, route};
 use tenter_verify::Part;
 use tenter_worktree::{Project, resolve};
 
+use crate::commands::{JudgedCall, object_in};
+
 const MAX_CHECK_BYTES: usize = 8000;
 
 /// The parts of the check, or why there can be none. `typed` is the command given with `--check`.
@@ -132,7 +134,8 @@ impl<'a> Authority<'a> {
             || permissions.allows(&part.command, &folder, self.conversation.permission_mode);
         is_allowed
             && !permissions.objects_to(&part.command, &folder)
-            && crate::commands::object_in(self.workspace, &part.command).is_none()
+            && object_in(self.workspace, JudgedCall::default(), part.command.as_str().into())
+                .is_none()
     }
 
     fn is_trusted(&self) -> bool {

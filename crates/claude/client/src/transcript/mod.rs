@@ -2,6 +2,7 @@
 //!
 //! The format is the client's own and may change, so a row that cannot be read is passed over.
 
+mod activity;
 mod entry;
 mod lines;
 mod row;
@@ -15,6 +16,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+pub use activity::activity_before;
 pub use entry::{Entry, Outcome, Topic};
 pub use lines::MAX_LINE;
 pub use subagent::{AgentFiles, AgentMeta};

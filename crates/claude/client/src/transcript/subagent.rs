@@ -27,7 +27,12 @@ impl AgentFiles {
     /// The files of the subagent `id` in the session whose transcript is `session`.
     pub fn beside(session: &Path, id: &str) -> Self {
         let name = format!("agent-{}.jsonl", id.replace(['/', '\\'], "_"));
-        Self { transcript: session.with_extension("").join("subagents").join(name) }
+        Self { transcript: Self::folder_beside(session).join(name) }
+    }
+
+    /// Where all the subagents' files are.
+    pub(super) fn folder_beside(session: &Path) -> PathBuf {
+        session.with_extension("").join("subagents")
     }
 
     /// How it was launched, if the client has written that down.

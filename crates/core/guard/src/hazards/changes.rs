@@ -4,7 +4,7 @@ use tenter_bash::{Arguments, Command, Redirect, Word};
 use tenter_text::listed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Effect {
+pub(crate) enum Effect {
     /// Creates it, adds to it or edits it.
     Edit,
     /// Replaces what a file holds.
@@ -19,7 +19,7 @@ pub(super) enum Effect {
     Reown,
 }
 
-pub(super) struct Change {
+pub(crate) struct Change {
     pub effect: Effect,
     pub path: Word,
 }
@@ -55,6 +55,8 @@ const EDITOR: Writer = Writer {
     flagged: Effect::Edit,
 };
 const OVERWRITER: Writer = Writer { effect: Some(Effect::Overwrite), ..EDITOR };
+pub(crate) const RSYNC_VALUED: &str = "-e -f --exclude --exclude-from --include --include-from \
+    --filter --files-from --rsh --rsync-path --link-dest --backup-dir --log-file --chown --chmod";
 const DESTINATION: &str = "-t --target-directory";
 /// A destination is copied for every source, so a longer one is judged only as itself.
 const LONGEST_DESTINATION: usize = 512;
@@ -79,14 +81,10 @@ const WRITERS: &[Writer] = &[
         programs: "cp mv install",
         valued: DESTINATION,
         targets: Targets::Destination,
+        flags: "-b -i -n --backup --interactive --no-clobber",
         ..OVERWRITER
     },
-    Writer {
-        programs: "rsync scp",
-        valued: "-e --exclude --include",
-        targets: Targets::Destination,
-        ..EDITOR
-    },
+    Writer { programs: "rsync scp", valued: RSYNC_VALUED, targets: Targets::Destination, ..EDITOR },
     Writer { programs: "touch mkdir rmdir ln mkfifo patch ed ex vi vim nano chattr", ..EDITOR },
     Writer { programs: "sed perl yq", effect: None, flags: "-i --in-place --inplace", ..EDITOR },
     Writer {
@@ -101,7 +99,7 @@ const WRITERS: &[Writer] = &[
     saving_to("wget", "-O -P --output-document --directory-prefix"),
 ];
 
-pub(super) fn of(command: &Command) -> Vec<Change> {
+pub(crate) fn of(command: &Command) -> Vec<Change> {
     let mut changes = Vec::new();
     let mut add = |effect, paths: Vec<Word>| {
         changes.extend(paths.into_iter().map(|path| Change { effect, path }));

@@ -8,16 +8,11 @@ use super::changes::{Change, Effect};
 use super::machine;
 use super::places::{self, Target, each};
 use super::work::Work;
-use crate::{Files, Objection, Surroundings, wildcard};
+use crate::{Objection, Surroundings, disposable, wildcard};
 
 const NAME_WHAT_TO_DELETE: &str = "Name only the files or build folders that should go.";
 
-pub(super) fn object(
-    change: &Change,
-    command: &Command,
-    around: &Surroundings,
-    work: &mut Work,
-) -> Option<Objection> {
+pub(super) fn object(change: &Change, command: &Command, work: &Work) -> Option<Objection> {
     let Some(path) = command.path(&change.path) else {
         return unknown_tree(&change.path).filter(|_| change.effect == Effect::DeleteTree);
     };
@@ -25,20 +20,23 @@ pub(super) fn object(
         return None;
     }
     let target = Target { path, is_pattern: change.path.is_pattern };
-    let case = Case { effect: change.effect, target: &target, around, is_local: work.is_local() };
+    let case = Case {
+        effect: change.effect,
+        target: &target,
+        around: work.around(),
+        is_local: work.is_local(),
+    };
     case.tenter_files().or_else(|| case.disk()).or_else(|| match change.effect {
         Effect::Edit => None,
         Effect::Overwrite => case.git_data().or_else(|| case.vital_file()),
-        Effect::Delete => {
-            case.git_data().or_else(|| case.vital_file()).or_else(|| case.sweep(work))
-        }
+        Effect::Delete => case.git_data().or_else(|| case.vital_file()).or_else(|| case.sweep()),
         Effect::Move => case.vital_folder().or_else(|| case.git_data()),
         Effect::Reown => case.vital_folder(),
         Effect::DeleteTree => (case.vital_folder())
             .or_else(|| case.git_data())
             .or_else(|| case.vital_file())
-            .or_else(|| case.valued_folder())
-            .or_else(|| case.sweep(work)),
+            .or_else(|| case.valued_folder(work))
+            .or_else(|| case.sweep()),
     })
 }
 
@@ -54,7 +52,7 @@ fn unknown_tree(path: &Word) -> Option<Objection> {
     Path::new(&path.text).ends_with(".git").then(other_repository)
 }
 
-fn other_repository() -> Objection {
+pub(super) fn other_repository() -> Objection {
     Objection::ask(
         "files.repository",
         "This deletes a repository with its history.",
@@ -171,69 +169,72 @@ impl Case<'_> {
         })
     }
 
-    fn valued_folder(&self) -> Option<Objection> {
+    fn valued_folder(&self, work: &Work) -> Option<Objection> {
         let emptied = self.target.emptied_folder();
         let whole = emptied.as_ref().unwrap_or(self.target);
         let path = &whole.path;
-        if let Ok(inside) = path.strip_prefix(self.around.project_root) {
-            return (path.ends_with(".git") && !places::is_disposable(inside))
-                .then(other_repository);
+        if path.ends_with(".git") {
+            return self.is_valued_history(path, work).then(other_repository);
         }
+        if path.starts_with(self.around.project_root) {
+            return None;
+        }
+        let mut documents =
+            self.around.home.into_iter().flat_map(|home| each(home, places::DOCUMENT_FOLDERS));
+        // What is on the disk is judged by what it holds.
+        let is_among_documents = documents.any(|folder| {
+            path.strip_prefix(folder).is_ok_and(|inside| !disposable::is_named_as_generated(inside))
+        }) && !(self.is_local && path.exists());
         let mut personal =
             self.around.home.into_iter().flat_map(|home| each(home, places::PERSONAL_FOLDERS));
         let is_system = each(Path::new("/"), places::SYSTEM_TREES).any(|it| whole.is_within(&it))
             && !path.starts_with("/var/lib/apt");
-        let what = if personal.any(|folder| whole.covers(&folder)) {
+        let what = if is_among_documents || personal.any(|folder| whole.covers(&folder)) {
             "personal files"
         } else if is_system {
             "files that the system needs"
-        } else if path.parent() == Some(Path::new("/")) && !places::is_disposable(path) {
+        } else if path.parent() == Some(Path::new("/")) && !disposable::is_named_as_generated(path)
+        {
             "a top-level folder"
         } else {
-            let is_repository =
-                path.ends_with(".git") || (self.is_local && path.join(".git").exists());
-            return (is_repository && !places::is_disposable(path)).then(other_repository);
+            return None;
         };
         Some(Objection::ask("files.valued-folder", self.reason(what), NAME_WHAT_TO_DELETE))
     }
 
+    /// Whether the `.git` folder `git` is more than a dependency's, a scratch one or Claude's own.
+    fn is_valued_history(&self, git: &Path, work: &Work) -> bool {
+        if git.ancestors().any(disposable::holds_dependencies) {
+            return false;
+        }
+        match self.is_local.then(|| git.metadata().ok()).flatten() {
+            Some(metadata) => {
+                !work.activity().made_folder(git.parent().unwrap_or(git), &metadata, false)
+            }
+            None if work.makes_work_tree => false,
+            None => {
+                !disposable::is_temporary(git)
+                    || self.around.home.is_some_and(|it| git.starts_with(it))
+            }
+        }
+    }
+
     /// Deleting many files at once: all in a folder, or all that a search finds.
-    fn sweep(&self, work: &mut Work) -> Option<Objection> {
+    fn sweep(&self) -> Option<Objection> {
         let root = self.around.project_root;
         let (folder, names) = match (self.target.emptied_folder(), self.target.as_search()) {
             (Some(folder), _) => (folder, "*"),
             (None, Some(search)) => search,
-            (None, None)
-                if self.effect == Effect::DeleteTree
-                    && self.is_local
-                    && self.target.path.is_dir() =>
-            {
-                (Target { path: self.target.path.clone(), is_pattern: false }, "*")
-            }
             (None, None) => return None,
         };
         let outside_project =
             || self.foundation(&folder).filter(|_| !places::is_temporary_folder(&folder.path));
-        let Ok(inside) = folder.path.strip_prefix(root) else {
-            let what = format!("files throughout {}", outside_project()?);
-            return Some(Objection::ask("files.sweep", self.reason(&what), NAME_WHAT_TO_DELETE));
+        let what = if folder.path.starts_with(root) {
+            (self.is_local && folder.path == root && names == "*")
+                .then(|| "the project's files".to_owned())?
+        } else {
+            format!("files throughout {}", outside_project()?)
         };
-        if !self.is_local {
-            return None;
-        }
-        if folder.path == root && names == "*" {
-            return Some(Objection::ask(
-                "files.sweep",
-                self.reason("the project's files"),
-                NAME_WHAT_TO_DELETE,
-            ));
-        }
-        let is_routine = places::is_disposable(&inside.join(names)) || names.contains(UNKNOWN);
-        if is_routine || inside.starts_with(".git") || !folder.path.is_dir() {
-            return None;
-        }
-        let pattern = format!(":(glob)**/{names}");
-        let lost = work.at_stake(Some(&folder.path), &[&pattern], Files::Changed)?;
-        Some(Objection::ask("files.only-copy", self.reason(&lost), "Commit or stash first."))
+        Some(Objection::ask("files.sweep", self.reason(&what), NAME_WHAT_TO_DELETE))
     }
 }

@@ -6,9 +6,9 @@ use tenter_bash::{Arguments, Command, Status, Word};
 use tenter_text::listed;
 
 use super::changes::{Change, Effect};
+use super::history;
 use super::work::{Stash, Work};
-use super::{history, places};
-use crate::{Files, Objection};
+use crate::{Files, Objection, disposable};
 
 const DISCARD_WORK: &str = "git.discard-work";
 
@@ -57,7 +57,7 @@ pub(super) fn cleaned_by_hand(
             && !call.arguments.has("-i --ignored")
             && call.arguments.operands.is_empty()
     })?;
-    let lost = work.at_stake(call.folder.as_deref(), &[], Files::ChangedOrNew)?;
+    let lost = work.at_stake(call.folder.as_deref(), &[], Files::New)?;
     Some(Objection::ask(
         DISCARD_WORK,
         format!("This can delete {lost}."),
@@ -87,6 +87,15 @@ impl<'a> Call<'a> {
 
     fn remember(&self, status: Status, work: &mut Work) {
         let arguments = &self.arguments;
+        work.changes_tracking |= listed("add rm", self.subcommand)
+            || (listed("reset restore", self.subcommand) && !arguments.has("--hard"));
+        let deletes = arguments.has("-d -D --delete");
+        if listed("merge push tag branch bundle", self.subcommand)
+            && !deletes
+            && status == Status::Succeeded
+        {
+            work.saved_branches.extend(arguments.operands.iter().map(|it| it.text.clone()));
+        }
         match (self.subcommand, arguments.operand(0)) {
             ("clone", _) | ("worktree", "add") => work.makes_work_tree = true,
             ("stash", "pop" | "apply" | "branch") => work.stash = Stash::Applied,
@@ -132,6 +141,10 @@ impl<'a> Call<'a> {
             {
                 None
             }
+            // Another commit may have a file in the place of an untracked one.
+            ("reset", "" | "HEAD") if arguments.has("--hard") => {
+                work.at_stake(folder, &[], Files::Changed)
+            }
             ("reset", _) if arguments.has("--hard") => everything(work),
             ("read-tree", _) if arguments.has("--reset") && arguments.has("-u") => everything(work),
             ("checkout" | "switch" | "checkout-index", _) | ("submodule", "deinit")
@@ -141,7 +154,7 @@ impl<'a> Call<'a> {
             }
             ("checkout", _) => self.lost_by_checkout(work),
             ("restore", _) if !arguments.has("-S --staged") || arguments.has("-W --worktree") => {
-                self.lost_by_restoring(&arguments.operands, work)
+                self.lost_by_restoring(&arguments.operands, arguments.has("-s --source"), work)
             }
             ("clean", _) if is_forced && !arguments.has("-n --dry-run -i --interactive") => {
                 self.lost_by_clean(work)
@@ -177,30 +190,42 @@ impl<'a> Call<'a> {
             ),
             (None, []) => 0,
         };
-        self.lost_by_restoring(arguments.operands.get(revisions..)?, work)
+        self.lost_by_restoring(
+            arguments.operands.get(revisions..)?,
+            revisions > 0 && arguments.operand(0) != "HEAD",
+            work,
+        )
     }
 
     /// Any uncommitted work counts, unless the paths exist and so can be asked about.
-    fn lost_by_restoring(&self, paths: &[&Word], work: &mut Work) -> Option<String> {
+    fn lost_by_restoring(
+        &self,
+        paths: &[&Word],
+        is_from_other_commit: bool,
+        work: &mut Work,
+    ) -> Option<String> {
         let folder = self.folder.as_deref();
+        let files = if is_from_other_commit { Files::ChangedOrNew } else { Files::Changed };
         if paths.is_empty() || self.arguments.has("-p --patch") {
             None
         } else if paths.iter().all(|it| exists(it, folder, work)) {
-            work.at_stake(folder, &texts(paths), Files::ChangedOrNew)
+            work.at_stake(folder, &texts(paths), files)
         } else {
-            work.at_stake(folder, &[], Files::ChangedOrNew)
+            work.at_stake(folder, &[], files)
         }
     }
 
     fn lost_by_clean(&self, work: &mut Work) -> Option<String> {
         let paths = texts(&self.arguments.operands);
-        if !paths.is_empty() && paths.iter().all(|path| places::is_disposable(Path::new(path))) {
+        if !paths.is_empty()
+            && paths.iter().all(|path| disposable::is_named_as_generated(Path::new(path)))
+        {
             return None;
         }
         let takes_ignored = self.arguments.has("-x -X");
-        let files = if takes_ignored { Files::ChangedNewOrIgnored } else { Files::ChangedOrNew };
+        let files = if takes_ignored { Files::NewOrIgnored } else { Files::New };
         let folder = self.folder.as_deref();
-        if work.has_stashed(folder, files) { None } else { work.at_stake(folder, &[], files) }
+        if work.has_stashed(folder, files) { None } else { work.at_stake(folder, &paths, files) }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Git commands that rewrite or delete shared history, or the means to recover it.
 
+use tenter_bash::Word;
+
 use super::git::Call;
 use super::work::Work;
 use crate::Objection;
@@ -27,6 +29,14 @@ pub(super) fn object(call: &Call, work: &mut Work) -> Option<Objection> {
         ("update-ref", _) if arguments.has("-d") && names_default_branch(work) => {
             deleted_default_branch()
         }
+        ("branch", _)
+            if deletes_unmerged
+                && !arguments.has("-r --remotes")
+                && loses_commits("refs/heads", &arguments.operands, call, work) =>
+        {
+            deleted_branch()
+        }
+        ("push", _) if deletes_only_copy_on_remote(call, work) => deleted_branch(),
         ("branch" | "checkout" | "switch", _) if moves_default_branch(call, work) => {
             Objection::ask(
                 "git.move-default-branch",
@@ -60,6 +70,33 @@ fn deleted_default_branch() -> Objection {
         "This deletes the default branch with any unpushed commits.",
         "Rename it with `git branch -m`.",
     )
+}
+
+fn deleted_branch() -> Objection {
+    Objection::ask(
+        "git.delete-unmerged-branch",
+        "This deletes a branch with commits that no other branch, tag or remote has.",
+        "Push or tag it first, or use `git branch -d`, which deletes only merged ones.",
+    )
+}
+
+/// Whether deleting `branches`, whose full names start with `prefix`, loses the user's commits.
+fn loses_commits(prefix: &str, branches: &[&Word], call: &Call, work: &mut Work) -> bool {
+    let folder = call.folder.as_deref();
+    if branches.iter().any(|branch| !branch.is_known()) {
+        return work.may_lose_commits(folder, &[]);
+    }
+    let unsaved = branches.iter().filter(|branch| !work.saved_branches.contains(&branch.text));
+    let references: Vec<_> = unsaved.map(|branch| format!("{prefix}/{}", branch.text)).collect();
+    !references.is_empty() && work.may_lose_commits(folder, &references)
+}
+
+fn deletes_only_copy_on_remote(call: &Call, work: &mut Work) -> bool {
+    let Some((remote, branches)) = call.arguments.operands.split_first() else { return false };
+    call.arguments.has("-d --delete")
+        && !call.arguments.has("-n --dry-run")
+        && branches.iter().all(|branch| branch.is_known())
+        && loses_commits(&format!("refs/remotes/{}", remote.text), branches, call, work)
 }
 
 fn dropped_stash() -> Objection {

@@ -1,11 +1,12 @@
 //! The places that matter, and whether a path or a pattern reaches them.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use tenter_bash::UNKNOWN;
 use tenter_text::listed;
 
-use crate::wildcard;
+use crate::{Activity, RuleSet, Surroundings, UnknownRepository, disposable, wildcard};
 
 pub(super) const SYSTEM_FOLDERS: &str = "/bin /boot /dev /etc /home /lib /lib32 /lib64 /media /mnt \
     /opt /proc /root /run /sbin /srv /sys /tmp /usr/bin /usr/include /usr/lib /usr/lib64 \
@@ -20,6 +21,8 @@ pub(super) const SYSTEM_FILES: &str = "/etc/passwd /etc/shadow /etc/group /etc/s
 pub(super) const PERSONAL_FOLDERS: &str = ".ssh .gnupg .aws .kube .claude .config .local/share \
     Desktop Documents Downloads Library Movies Music Pictures Videos Projects projects code dev \
     repos src work workspace";
+/// Those of them in which nothing is made by a build.
+pub(super) const DOCUMENT_FOLDERS: &str = "Desktop Documents Movies Music Pictures Videos";
 pub(super) const PERSONAL_FILES: &str = ".bashrc .bash_profile .profile .zshrc .gitconfig \
     .ssh/config .ssh/authorized_keys .ssh/id_rsa .ssh/id_ed25519 .aws/credentials";
 /// Within `.git`: what cannot be rebuilt.
@@ -27,14 +30,12 @@ pub(super) const GIT_ESSENTIALS: &str =
     "HEAD config index logs packed-refs refs/heads refs/stash objects/pack";
 
 /// Stands for the home folder of a machine that cannot be looked at.
-pub(super) const UNSEEN_HOME: &str = "/~";
+const UNSEEN_HOME: &str = "/~";
 /// Stands for the working folder there. It is deep, so that `..` does not lead to the home folder.
 pub(super) const UNSEEN_FOLDER: &str = "/~/…/…/…/…/…/…";
 
-/// Names that a build or an install can make again.
-const DISPOSABLE: &str = "target node_modules build dist out coverage vendor tmp .venv venv .tox \
-    .next .gradle .cache __pycache__ .pytest_cache .mypy_cache .ruff_cache .DS_Store *.pyc *.o \
-    *.log *.tmp *.orig *.bak *.egg-info";
+/// The most files that one pattern is taken to stand for.
+const MOST_MATCHES: usize = 5_000;
 
 const DISK_PREFIXES: &str = "sd hd vd xvd nvme mmcblk md dm- disk rdisk mapper mem root";
 
@@ -79,6 +80,25 @@ impl Target {
             .then(|| Target { path: folder.to_owned(), is_pattern: true })
     }
 
+    /// The paths on this machine that it stands for.
+    pub fn existing(&self) -> Vec<PathBuf> {
+        let mut paths = vec![PathBuf::new()];
+        for component in &self.path {
+            let pattern = component.to_string_lossy();
+            if self.is_pattern && pattern.contains(['*', '?', '[']) {
+                let entries = paths.iter().flat_map(fs::read_dir).flatten().flatten();
+                let matching = entries.filter(|it| {
+                    wildcard::matches_file(&pattern, &it.file_name().to_string_lossy())
+                });
+                paths = matching.take(MOST_MATCHES).map(|entry| entry.path()).collect();
+            } else {
+                paths.iter_mut().for_each(|path| path.push(component));
+            }
+        }
+        paths.retain(|path| path.symlink_metadata().is_ok());
+        paths
+    }
+
     /// The folder and the pattern for names, if this is a search, as `folder/**/name` is.
     pub fn as_search(&self) -> Option<(Target, &str)> {
         let (folder, name) = self.path.to_str().filter(|_| self.is_pattern)?.split_once("/**/")?;
@@ -92,10 +112,17 @@ pub(super) fn each(base: &Path, paths: &'static str) -> impl Iterator<Item = Pat
     paths.split_ascii_whitespace().map(|path| base.join(path))
 }
 
-/// Whether the relative `path` is, or is inside, something that can be made again.
-pub(super) fn is_disposable(path: &Path) -> bool {
-    let mut names = path.iter().filter_map(|name| name.to_str());
-    names.any(|name| DISPOSABLE.split_ascii_whitespace().any(|it| wildcard::matches(it, name)))
+/// The surroundings on a machine that cannot be looked at.
+pub(super) fn unseen_surroundings(rules: &RuleSet) -> Surroundings<'_> {
+    Surroundings {
+        cwd: Path::new(UNSEEN_FOLDER),
+        project_root: Path::new(UNSEEN_FOLDER),
+        home: Some(Path::new(UNSEEN_HOME)),
+        protected: &[],
+        rules,
+        repository: &UnknownRepository,
+        activity: &Activity::default,
+    }
 }
 
 /// `path` as a reason shows it, without the stand-ins for folders that are not known.
@@ -107,7 +134,7 @@ pub(super) fn display(path: &Path) -> String {
 }
 
 pub(super) fn is_temporary_folder(path: &Path) -> bool {
-    ["/tmp", "/var/tmp", "/private/tmp"].iter().any(|folder| path == Path::new(folder))
+    disposable::temporary_folder_of(path) == Some(path)
 }
 
 pub(super) fn is_disk(path: &Path) -> bool {

@@ -1,6 +1,6 @@
 //! The built-in rules: one file in `rules/` for each family.
 //!
-//! A file's first line lists its programs, so it is parsed only when a line runs one of them.
+//! A file starts with the list of its programs, so it is parsed only when a line runs one of them.
 
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
@@ -8,6 +8,7 @@ use std::sync::{LazyLock, OnceLock};
 use serde::Deserialize;
 
 use super::Invocation;
+use super::conditions::Condition;
 use super::pattern::Pattern;
 use crate::Objection;
 
@@ -18,7 +19,22 @@ macro_rules! files {
 }
 
 /// The name and the text of each family.
-const FILES: &[(&str, &str)] = &files!["hosting", "machine"];
+const FILES: &[(&str, &str)] = &files![
+    "aws",
+    "azure",
+    "containers",
+    "databases",
+    "frameworks",
+    "github",
+    "google-cloud",
+    "hosting",
+    "infrastructure",
+    "kubernetes",
+    "machine",
+    "scripts",
+    "sync",
+    "web"
+];
 
 static FAMILIES: [OnceLock<Family>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
 
@@ -48,26 +64,33 @@ struct Rule {
     commands: Vec<Pattern>,
     #[serde(default)]
     unless: Vec<Pattern>,
+    when: Option<Condition>,
     reason: String,
     safer_way: String,
 }
 
-/// The questions that the built-in rules have about `invocation`.
-pub(crate) fn object(invocation: &Invocation) -> Vec<Objection> {
+/// The questions that the built-in rules have about `invocation`, which reads `input`.
+pub(crate) fn object(invocation: &Invocation, input: &dyn Fn() -> Vec<String>) -> Vec<Objection> {
     let matches = |patterns: &[Pattern]| patterns.iter().any(|it| it.matches(invocation));
     let mut objections = Vec::new();
     for &position in FAMILIES_OF.get(invocation.program.as_str()).into_iter().flatten() {
         let (name, text) = FILES[position];
         let family = FAMILIES[position].get_or_init(|| parse(text));
-        let rules = family.rules.iter().filter(|rule| {
-            matches(&rule.commands)
-                && !matches(&rule.unless)
-                && !matches(&family.unless)
-                && !asks_for_help(invocation)
-        });
-        objections.extend(rules.map(|rule| {
-            Objection::ask(&format!("{name}.{}", rule.name), &rule.reason, &rule.safer_way)
-        }));
+        for rule in family.rules.iter().filter(|rule| matches(&rule.commands)) {
+            if matches(&rule.unless) || matches(&family.unless) || asks_for_help(invocation) {
+                continue;
+            }
+            let reason = match rule.when.map(|condition| condition.find(invocation, &input())) {
+                None => rule.reason.clone(),
+                Some(Some(found)) => rule.reason.replace("{found}", &found),
+                Some(None) => continue,
+            };
+            objections.push(Objection::ask(
+                &format!("{name}.{}", rule.name),
+                reason,
+                &rule.safer_way,
+            ));
+        }
     }
     objections
 }
@@ -78,10 +101,7 @@ fn parse(text: &str) -> Family {
 
 /// The words of `programs = "…"`, with which `text` starts.
 fn listed_programs(text: &str) -> impl Iterator<Item = &str> {
-    text.split('"')
-        .find(|part| !part.is_empty() && !part.starts_with("programs"))
-        .unwrap_or_default()
-        .split_ascii_whitespace()
+    text.split('"').skip(1).find(|part| !part.is_empty()).unwrap_or_default().split_whitespace()
 }
 
 /// Before a value, `-h` names a host; to `shutdown` it means halt.
@@ -117,6 +137,8 @@ mod tests {
         _commands: Vec<String>,
         #[serde(default, rename = "unless")]
         _unless: Vec<String>,
+        #[serde(rename = "when")]
+        _when: Option<String>,
         reason: String,
         safer_way: String,
         stops: Vec<String>,

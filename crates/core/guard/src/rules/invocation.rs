@@ -14,8 +14,10 @@ pub(crate) struct Invocation<'a> {
     /// In lower case.
     pub program: String,
     pub words: &'a [Word],
-    /// The name as it was spelled, and then a subcommand that it implies.
-    start: (&'a str, Option<&'static str>),
+    /// A subcommand that comes before `words`, as `compose` does for `docker-compose`.
+    pub implied_subcommand: Option<&'static str>,
+    /// The program as it was spelled.
+    name: &'a str,
     assignments: &'a [(String, Word)],
     text: OnceCell<String>,
     arguments: OnceCell<Vec<Argument<'a>>>,
@@ -42,14 +44,16 @@ impl<'a> Invocation<'a> {
         let launched = std::iter::successors(Some(first), |&(program, words)| {
             launchers::launched(program, words)
         });
-        let new = |start, words| Self::new(start, words, &command.assignments);
+        let new = |name, words| Self::new(name, words, &command.assignments);
         let mut all = Vec::new();
         for (program, words) in launched.take(1 + MOST_LAUNCHERS) {
-            all.push(new((program, None), words));
+            all.push(new(program, words));
             match (program, words) {
-                ("docker-compose", _) => all.push(new(("docker", Some("compose")), words)),
+                ("docker-compose", _) => {
+                    all.push(Self { implied_subcommand: Some("compose"), ..new("docker", words) })
+                }
                 ("docker", [first, rest @ ..]) if first.text == "compose" => {
-                    all.push(new(("docker-compose", None), rest));
+                    all.push(new("docker-compose", rest));
                 }
                 _ => {}
             }
@@ -57,15 +61,12 @@ impl<'a> Invocation<'a> {
         all
     }
 
-    fn new(
-        start: (&'a str, Option<&'static str>),
-        words: &'a [Word],
-        assignments: &'a [(String, Word)],
-    ) -> Self {
+    fn new(name: &'a str, words: &'a [Word], assignments: &'a [(String, Word)]) -> Self {
         Self {
-            program: start.0.to_ascii_lowercase(),
+            program: name.to_ascii_lowercase(),
             words,
-            start,
+            implied_subcommand: None,
+            name,
             assignments,
             text: OnceCell::new(),
             arguments: OnceCell::new(),
@@ -73,13 +74,13 @@ impl<'a> Invocation<'a> {
     }
 
     fn argument_texts(&self) -> impl Iterator<Item = &'a str> {
-        self.start.1.into_iter().chain(self.words.iter().map(|word| word.text.as_str()))
+        self.implied_subcommand.into_iter().chain(self.words.iter().map(|word| word.text.as_str()))
     }
 
     /// The program and its arguments, with a blank between them.
     pub(super) fn text(&self) -> &str {
         self.text.get_or_init(|| {
-            std::iter::once(self.start.0).chain(self.argument_texts()).collect::<Vec<_>>().join(" ")
+            std::iter::once(self.name).chain(self.argument_texts()).collect::<Vec<_>>().join(" ")
         })
     }
 

@@ -46,6 +46,12 @@ const LAUNCHERS: &[Launcher] = &[
         own: None,
         ..INTERPRETER
     },
+    Launcher {
+        programs: "cargo dotnet",
+        own: Some("add bench build check clean init install new publish remove rm run test update"),
+        ..INTERPRETER
+    },
+    Launcher { programs: "microk8s minikube k3s", ..INTERPRETER },
     Launcher { programs: "uv", subcommands: "tool run", own: None, ..INTERPRETER },
 ];
 

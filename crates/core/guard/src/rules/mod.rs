@@ -2,10 +2,13 @@
 //! language, which is matched against each [`Invocation`] that a command amounts to.
 
 pub(crate) mod built_in;
+mod conditions;
 mod index;
 mod invocation;
 mod launchers;
 mod pattern;
+
+use std::sync::Arc;
 
 use tenter_bash::Command;
 
@@ -17,21 +20,38 @@ use crate::{Objection, shown};
 /// The patterns of `[commands]`, compiled once. A thousand cost a line no more than ten do.
 #[derive(Debug, Default)]
 pub struct RuleSet {
-    deny: PatternIndex,
-    ask: PatternIndex,
+    deny: Arc<PatternIndex>,
+    ask: Arc<PatternIndex>,
     allow: PatternIndex,
 }
 
 impl RuleSet {
     /// Denies what matches one of `deny`, and asks about what matches one of `ask`.
     pub fn new(deny: &[impl AsRef<str>], ask: &[impl AsRef<str>]) -> Self {
-        Self { deny: PatternIndex::new(deny), ask: PatternIndex::new(ask), ..Self::default() }
+        Self {
+            deny: PatternIndex::new(deny).into(),
+            ask: PatternIndex::new(ask).into(),
+            ..Self::default()
+        }
     }
 
     /// Silences the built-in questions about what matches one of `allow`, and those of the rules
     /// that it names. Denials and the set's own rules stand.
     pub fn allowing(self, allow: &[impl AsRef<str>]) -> Self {
         Self { allow: PatternIndex::new(allow), ..self }
+    }
+
+    pub(crate) fn without_allowing(&self) -> Self {
+        Self {
+            deny: Arc::clone(&self.deny),
+            ask: Arc::clone(&self.ask),
+            allow: PatternIndex::default(),
+        }
+    }
+
+    /// Whether `rule` is one of the set's own questions.
+    pub(crate) fn asks_by(&self, rule: &str) -> bool {
+        self.ask.contains(rule)
     }
 
     pub(crate) fn object(&self, invocations: &[Invocation]) -> Option<Objection> {

@@ -185,10 +185,16 @@ impl Flag {
                 wildcard::matches(&self.name, name.trim_start_matches('-'))
             };
             let next = arguments.get(position + 1).filter(|it| it.role != Role::Flag);
+            let after_letter =
+                argument.text.strip_prefix('-').and_then(|it| it.strip_prefix(&self.name));
+            let has_joined_value =
+                self.name.len() == 1 && after_letter.is_some_and(|it| !it.is_empty());
+            let joined = argument.lowercase.get(2..).filter(|_| has_joined_value);
             let is_off =
                 self.value.is_none() && attached.is_some_and(|it| SWITCHED_OFF.contains(&it));
-            (argument.role == Role::Flag && is_named && !is_off)
-                .then(|| attached.or(next.map(|it| it.lowercase.as_str())).unwrap_or_default())
+            (argument.role == Role::Flag && is_named && !is_off).then(|| {
+                attached.or(joined).or(next.map(|it| it.lowercase.as_str())).unwrap_or_default()
+            })
         });
         values.filter(|given| self.value.as_ref().is_none_or(|it| wildcard::matches(it, given)))
     }

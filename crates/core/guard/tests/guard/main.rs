@@ -3,7 +3,9 @@
 
 mod ask_rules;
 mod fixtures;
+mod only_copies;
 mod padding;
+mod passed_on;
 mod properties;
 mod repository;
 mod scratch;

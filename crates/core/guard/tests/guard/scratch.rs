@@ -2,19 +2,30 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use tempfile::TempDir;
-use tenter_guard::{Files, Repository, RuleSet, Surroundings};
+use tenter_guard::{
+    Activity, Commit, Files, Repository, RuleSet, State, Surroundings, Uncommitted,
+};
 
 /// On `main`, with changes in `src/lib.rs` and nothing stashed.
-pub struct ChangedLibrary;
+pub struct ChangedLibrary {
+    file: PathBuf,
+}
 
 impl Repository for ChangedLibrary {
-    fn uncommitted(&self, folder: &Path, paths: &[&str], _: Files) -> Option<Vec<String>> {
-        let is_other_kind = |path: &&str| path.contains("/*.") && !path.ends_with("*.rs");
-        let is_elsewhere =
-            folder.ends_with("docs") || paths == ["docs"] || paths.iter().any(is_other_kind);
-        Some(if is_elsewhere { Vec::new() } else { vec!["src/lib.rs".to_owned()] })
+    fn uncommitted(&self, folder: &Path, paths: &[&str], _: Files) -> Option<Vec<Uncommitted>> {
+        let changed = Uncommitted { path: self.file.clone(), state: State::Changed };
+        Some(if folder.ends_with("docs") || paths == ["docs"] { Vec::new() } else { vec![changed] })
+    }
+
+    fn committed_text(&self, _: &Path) -> Option<String> {
+        None
+    }
+
+    fn commits_only_on(&self, _: &Path, _: &[String]) -> Option<Vec<Commit>> {
+        Some(Vec::new())
     }
 
     fn has_stashes(&self, _: &Path) -> Option<bool> {
@@ -40,20 +51,51 @@ pub struct Scratch {
     pub project: PathBuf,
     protected: [PathBuf; 2],
     rules: RuleSet,
+    repository: ChangedLibrary,
 }
 
 impl Scratch {
     pub fn new() -> Self {
         let folder = tempfile::tempdir().expect("a scratch folder");
-        let home = folder.path().join("me");
+        let home = tenter_worktree::resolve(folder.path()).join("me");
         let project = home.join("code/app");
         let protected = [home.join(".local/state/tenter"), home.join(".config/tenter")];
-        let scratch = Self { _folder: folder, home, project, protected, rules: RuleSet::default() };
-        for file in ["src/lib.rs", "docs/a.md", "target/a", "node_modules/.bin/eslint"] {
+        let repository = ChangedLibrary { file: project.join("src/lib.rs") };
+        let scratch = Self {
+            repository,
+            _folder: folder,
+            home,
+            project,
+            protected,
+            rules: RuleSet::default(),
+        };
+        for file in [".git", "src/lib.rs", "docs/a.md", "target/a", "node_modules/.bin/eslint"] {
             scratch.write(file, "");
         }
         std::os::unix::fs::symlink(&scratch.home, scratch.project.join("outside")).expect("a link");
         scratch
+    }
+
+    /// In a real repository, with everything committed.
+    pub fn committed() -> Self {
+        let scratch = Self::new();
+        fs::remove_file(scratch.project.join(".git")).expect("the stand-in to go");
+        scratch.write(".gitignore", "target\nnode_modules\n.env\n/data\n/tmp\n");
+        for step in ["init -b main", "add .", "commit -m first"] {
+            scratch.git(step);
+        }
+        scratch
+    }
+
+    pub fn git(&self, arguments: &str) {
+        let output = Command::new("git")
+            .args(["-c", "user.name=me", "-c", "user.email=me@example.com"])
+            .args(arguments.split(' '))
+            .env("GIT_CONFIG_GLOBAL", "/dev/null")
+            .current_dir(&self.project)
+            .output()
+            .expect("git to run");
+        assert!(output.status.success(), "git {arguments}: {output:?}");
     }
 
     pub fn write(&self, file: impl AsRef<Path>, text: &str) {
@@ -69,7 +111,8 @@ impl Scratch {
             home: Some(&self.home),
             protected: &self.protected,
             rules: &self.rules,
-            repository: &ChangedLibrary,
+            repository: &self.repository,
+            activity: &Activity::default,
         }
     }
 }

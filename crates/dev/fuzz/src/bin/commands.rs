@@ -16,6 +16,7 @@ libfuzzer_sys::fuzz_target!(|line: &str| {
         protected: &[],
         rules: &RuleSet::default(),
         repository: &UnknownRepository,
+        activity: &tenter_guard::Activity::default,
     };
     let (objection, approval) = (object(line, &around), approve(line, &around, &|_| None));
     assert!(objection.is_none() || approval.is_err());

@@ -3,6 +3,7 @@
 
 mod compaction;
 mod executors;
+mod guard;
 mod install;
 mod life_cycle;
 mod loops;
