@@ -5,6 +5,7 @@ pub mod checkpoint;
 pub mod commands;
 pub mod deliverables;
 pub mod loops;
+pub mod prompts;
 mod state;
 pub mod upkeep;
 pub mod verdict;

@@ -51,10 +51,10 @@ schema! {
 
 /// A built-in mode, whose instructions are the text of its slash command.
 macro_rules! built_in {
-    ($name:literal, $keywords:expr) => {
+    ($name:literal) => {
         Mode {
             name: $name.into(),
-            keywords: $keywords.map(String::from).into(),
+            keywords: built_in_keywords($name),
             instructions: after_front_matter(include_str!(concat!(
                 "../../../../skills/",
                 $name,
@@ -69,15 +69,20 @@ macro_rules! built_in {
 impl Mode {
     pub(crate) fn built_in() -> Vec<Self> {
         vec![
-            built_in!("ralph", ["ralph", "랄프", "ラルフ"]),
-            built_in!("ultrawork", ["ultrawork", "ulw", "울트라워크", "ウルトラワーク"]),
+            built_in!("ralph"),
+            built_in!("ultrawork"),
             Self {
                 phases: ["plan", "build", "verify", "review"].map(String::from).into(),
-                ..built_in!("autopilot", ["autopilot", "오토파일럿", "オートパイロット"])
+                ..built_in!("autopilot")
             },
-            Self { until: Goal::Check, ..built_in!("ultraqa", ["ultraqa"]) },
-            Self { team: true, ..built_in!("team", ["team:"]) },
+            Self { until: Goal::Check, ..built_in!("ultraqa") },
+            Self { team: true, ..built_in!("team") },
         ]
+    }
+
+    /// Whether the plugin has a slash command for a mode called `name`.
+    pub fn is_built_in(name: &str) -> bool {
+        Self::built_in().iter().any(|mode| mode.name == name)
     }
 
     /// Whether `/tenter:NAME` puts these very instructions before Claude by itself.
@@ -108,6 +113,13 @@ impl Mode {
             format!("the keyword `{}` belongs to another mode", taken?)
         })
     }
+}
+
+/// Each line of `keywords.txt` is a mode's name and then its keywords. `scripts/self-build` reads
+/// the file too.
+fn built_in_keywords(name: &str) -> Vec<String> {
+    let keywords = include_str!("../keywords.txt").lines().find_map(|line| line.strip_prefix(name));
+    keywords.unwrap_or_default().split_whitespace().map(String::from).collect()
 }
 
 fn after_front_matter(skill: &str) -> &str {

@@ -1,47 +1,65 @@
-//! One `--option` and its value: where it ends, and what it sets.
+//! One `--flag` and its value: where it ends, and what it sets.
 
-use tenter_text::{code_span, one_line};
+use tenter_text::{code_span, nearest, one_line, parse_duration};
 
-use crate::grammar::{is_program, is_prose, runs_on};
+use crate::grammar::{continues_sentence, is_program};
 use crate::letters::{closing_quote, fold, is_blank, is_east_asian};
-use crate::{Request, parse_duration};
+use crate::request::{BadOption, Request};
 
-/// Each option's name, and how to write it.
-const OPTIONS: [(&str, &str); 4] = [
-    ("--check", "give the command in quotes, as in --check \"cargo test\""),
-    ("--max", "give a whole number from 1 to 4294967295, as in --max 20"),
-    ("--timeout", "give a time above zero with its unit, as in --timeout 2h"),
-    ("--may-edit", "give a pattern of files, as in --may-edit \"tests/**\""),
+const OPTIONS: [(&str, Setting); 4] = [
+    ("check", Setting::Check),
+    ("max", Setting::Max),
+    ("timeout", Setting::Timeout),
+    ("may-edit", Setting::MayEdit),
 ];
+/// What other loop plugins call `--max`.
+const MAX_ALIAS: &str = "max-iterations";
+/// What keyboards and editors make of `--`.
+const DASHES: [char; 8] = ['-', '—', '–', '―', '−', '‑', '－', 'ー'];
+/// The Jaro-Winkler likeness from which a name is taken for a misspelling.
+const MISSPELLING_LIKENESS: f64 = 0.84;
 const LONGEST_NAME: usize = 64;
 const LONGEST_VALUE: usize = 64 * 1024;
 const LONGEST_SHOWN_VALUE: usize = 60;
 
-/// An option that cannot be used. The message names the option, its value and the fix.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{option} {problem}: {fix}.")]
-pub struct BadOption {
-    option: String,
-    problem: String,
-    fix: String,
+/// What one of Tenter's options sets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    Check,
+    Max,
+    Timeout,
+    MayEdit,
+}
+
+impl Setting {
+    fn usage(self) -> &'static str {
+        match self {
+            Self::Check => "give the command in quotes, as in --check \"cargo test\"",
+            Self::Max => "give a whole number from 1 to 4294967295, as in --max 20",
+            Self::Timeout => "give a time above zero with its unit, as in --timeout 2h",
+            Self::MayEdit => "give a pattern of files, as in --may-edit \"tests/**\"",
+        }
+    }
 }
 
 /// Something shaped like an option. Whether it is one, or a part of the task, depends on its place.
 #[derive(Clone, Copy)]
 pub struct Flag<'p> {
+    /// Without its dashes.
     name: &'p str,
-    value: Value<'p>,
+    /// What it sets, if it is one of Tenter's options.
+    pub setting: Option<Setting>,
+    pub value: Value<'p>,
     is_double_quoted: bool,
     /// Bytes from the first dash to the end of the value.
     pub length: usize,
 }
 
-#[derive(Clone, Copy)]
-enum Value<'p> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Value<'p> {
     Missing,
     Unclosed(&'p str),
-    /// In quotes.
-    Marked(&'p str),
+    Quoted(&'p str),
     /// The word after `=`: surely the value, though perhaps not all of it.
     Assigned(&'p str),
     /// Merely the next word.
@@ -50,102 +68,91 @@ enum Value<'p> {
 
 impl<'p> Flag<'p> {
     pub fn at_start_of(text: &'p str) -> Option<Self> {
-        text.strip_prefix("--")
-            .filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))?;
-        let is_of_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
         let text = &text[..text.floor_char_boundary(LONGEST_VALUE)];
+        let after_dash = text.strip_prefix(DASHES)?;
+        let named = match after_dash.strip_prefix(DASHES) {
+            Some(rest) => rest.strip_prefix(' ').unwrap_or(rest),
+            None => after_dash,
+        };
+        if !named.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            return None;
+        }
+        let is_of_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
         let (name, rest) =
-            text.split_at(text.bytes().take(LONGEST_NAME).take_while(is_of_name).count());
-        let alone =
-            Self { name, value: Value::Missing, is_double_quoted: false, length: name.len() };
+            named.split_at(named.bytes().take(LONGEST_NAME).take_while(is_of_name).count());
+        let flag = Self::with_value(name, text, rest);
+        // Other dashes are mostly punctuation: "fix it —check the logs first".
+        let has_plain_dashes = text.strip_prefix("--").is_some_and(|it| it.len() == named.len());
+        (has_plain_dashes || flag.is_evident_option()).then_some(flag)
+    }
 
+    /// The flag that `text` begins with, where `rest` follows its `name`.
+    fn with_value(name: &'p str, text: &'p str, rest: &'p str) -> Self {
+        let alone = Self {
+            name,
+            setting: setting_called(name),
+            value: Value::Missing,
+            is_double_quoted: false,
+            length: text.len() - rest.len(),
+        };
         let assigned = rest.strip_prefix(['=', '＝']);
         let rest = assigned.unwrap_or_else(|| rest.trim_start_matches(|c| fold(c) == ' '));
         let offset = text.len() - rest.len();
         if let Some((value, length)) = quoted_value(rest) {
             let is_double_quoted = rest.starts_with(['"', '“']);
-            return Some(Self { name, value, is_double_quoted, length: offset + length });
+            return Self { value, is_double_quoted, length: offset + length, ..alone };
         }
-        let takes_word = alone.is_known() || rest.starts_with(|c: char| c.is_ascii_digit());
-        let (value, word) = match first_word(rest) {
-            "" if assigned.is_some() => (Value::Missing, ""),
-            word if assigned.is_some() => (Value::Assigned(word), word),
-            word if takes_word
-                && !word.is_empty()
-                && !word.starts_with("--")
-                && !is_prose(word) =>
-            {
-                (Value::Bare(word), word)
-            }
-            _ => return Some(alone),
+        let word = first_word(rest);
+        let takes_word = alone.resembles_option() || word.starts_with(char::is_numeric);
+        let value = match word {
+            "" if assigned.is_some() => Value::Missing,
+            _ if assigned.is_some() => Value::Assigned(word),
+            "" => return alone,
+            _ if !takes_word || word.starts_with("--") || continues_sentence(word) => return alone,
+            _ => Value::Bare(word),
         };
-        Some(Self { value, length: offset + word.len(), ..alone })
+        Self { value, length: offset + word.len(), ..alone }
     }
 
-    pub fn is_known(&self) -> bool {
-        OPTIONS.iter().any(|(name, _)| self.is(name))
+    /// Whether it is one of Tenter's options, or a misspelling or variant of one.
+    pub fn resembles_option(&self) -> bool {
+        let typed = self.name.to_ascii_lowercase();
+        let is_like = |name: &str| strsim::jaro_winkler(&typed, name) >= MISSPELLING_LIKENESS;
+        typed.contains("iter") || OPTIONS.iter().any(|(name, _)| is_like(name))
     }
 
-    pub fn is_usable(&self) -> bool {
-        self.apply_to(&mut Request::default()).is_ok()
+    /// Whether it resembles an option, and surely has a value.
+    pub fn is_evident_option(&self) -> bool {
+        self.resembles_option() && self.has_evident_value()
     }
 
-    /// The value, if it is one word without quotes.
-    pub fn unquoted_value(&self) -> Option<&'p str> {
+    /// Whether what follows the name is surely a value, and not the next word of a sentence.
+    pub fn has_evident_value(&self) -> bool {
         match self.value {
-            Value::Assigned(word) | Value::Bare(word) => Some(word),
-            _ => None,
-        }
-    }
-
-    /// Whether this is `--check` with what is surely a command.
-    pub fn gives_command(&self) -> bool {
-        self.is("--check")
-            && match self.value {
-                Value::Marked(_) | Value::Assigned(_) | Value::Unclosed(_) => true,
-                Value::Bare(word) => {
-                    is_program(word)
-                        || word.starts_with("./") && !word.ends_with('/')
-                        || word.rsplit('.').next() == Some("sh")
-                }
-                Value::Missing => false,
+            Value::Quoted(_) | Value::Assigned(_) | Value::Unclosed(_) => true,
+            Value::Bare(word) => {
+                let is_path = word.contains(['/', '.', '*']);
+                let is_script = word.starts_with("./") && !word.ends_with('/')
+                    || word.rsplit_once('.').is_some_and(|(_, ending)| ending == "sh");
+                word.starts_with(char::is_numeric)
+                    || is_program(word)
+                    || is_script
+                    || is_path && self.setting == Some(Setting::MayEdit)
             }
-    }
-
-    pub fn is_may_edit(&self) -> bool {
-        self.is("--may-edit")
-    }
-
-    pub fn is_limit(&self) -> bool {
-        self.is("--max") || self.is("--timeout")
-    }
-
-    /// Refuses a `--check` with a command in quotes that stands amid the task and would be lost.
-    pub fn require_taken(&self) -> Result<(), BadOption> {
-        if self.is("--check") && matches!(self.value, Value::Marked(_)) {
-            let fix = "put it right after the keyword, or in backticks if it is task text".into();
-            return Err(BadOption { fix, ..self.bad("stands in the middle of the task".into()) });
+            Value::Missing => false,
         }
-        Ok(())
     }
 
-    /// Refuses a `--check` value if the words that follow it on its line may belong to it.
-    pub fn require_clear_end(&self, following: &str) -> Result<(), BadOption> {
-        if self.is("--check") && following.trim_start_matches(' ').starts_with(['&', '|']) {
-            return Err(self.bad("goes on after its value".into()));
-        }
-        match self.unquoted_value().filter(|word| self.is("--check") && runs_on(word, following)) {
-            Some(word) => {
-                Err(self.bad(format!("has no quotes to show where {} ends", shown(word))))
-            }
-            None => Ok(()),
-        }
+    /// What it alone would ask for, if it can be used.
+    pub fn alone(&self) -> Option<Request> {
+        let mut request = Request::default();
+        self.apply_to(&mut request).ok().map(|()| request)
     }
 
     pub fn apply_to(&self, request: &mut Request) -> Result<(), BadOption> {
+        let setting = self.setting.ok_or_else(|| self.unknown())?;
         let value = match self.value {
-            _ if !self.is_known() => return Err(self.unknown()),
-            Value::Marked(value) | Value::Assigned(value) | Value::Bare(value)
+            Value::Quoted(value) | Value::Assigned(value) | Value::Bare(value)
                 if !value.trim().is_empty() =>
             {
                 value
@@ -155,18 +162,37 @@ impl<'p> Flag<'p> {
             }
             _ => return Err(self.bad("has no value".into())),
         };
-        if self.is("--check") {
-            let command = if self.is_double_quoted { unescaped(value) } else { value.into() };
-            self.set(&mut request.check, value, Some(command))
-        } else if self.is_may_edit() {
-            request.may_edit.push(value.into());
-            Ok(())
-        } else if self.is("--max") {
-            let digits: String = value.chars().map(fold).collect();
-            self.set(&mut request.max, value, digits.parse().ok().filter(|&max| max > 0))
-        } else {
-            self.set(&mut request.timeout, value, parse_duration(value).ok())
+        match setting {
+            Setting::Check => {
+                let command = if self.is_double_quoted { unescaped(value) } else { value.into() };
+                self.set(&mut request.check, value, Some(command))
+            }
+            Setting::Max => {
+                let digits: String = value.chars().map(fold).collect();
+                self.set(&mut request.max, value, digits.parse().ok().filter(|&max| max > 0))
+            }
+            Setting::Timeout => self.set(&mut request.timeout, value, parse_duration(value).ok()),
+            Setting::MayEdit => {
+                request.may_edit.push(value.into());
+                Ok(())
+            }
         }
+    }
+
+    /// The refusal of an option that could as well be a part of the task.
+    pub fn misplaced(&self) -> BadOption {
+        let fix = "put it right after the keyword, or in backticks if it is task text";
+        BadOption { fix: fix.into(), ..self.bad("stands in the middle of the task".into()) }
+    }
+
+    /// The refusal of a `--check` whose command may go on into the words after it.
+    pub fn without_clear_end(&self) -> BadOption {
+        self.bad(match self.value {
+            Value::Assigned(word) | Value::Bare(word) => {
+                format!("has no quotes to show where {} ends", shown(word))
+            }
+            _ => "goes on after its value".into(),
+        })
     }
 
     fn set<T>(&self, slot: &mut Option<T>, value: &str, read: Option<T>) -> Result<(), BadOption> {
@@ -180,27 +206,26 @@ impl<'p> Flag<'p> {
         }
     }
 
-    fn is(&self, name: &str) -> bool {
-        self.name.eq_ignore_ascii_case(name)
-    }
-
     fn bad(&self, problem: String) -> BadOption {
-        BadOption { option: self.name.into(), problem, fix: self.nearest_option().1.into() }
+        let fix = self.setting.map(Setting::usage).unwrap_or_default().into();
+        BadOption { option: format!("--{}", self.name), problem, fix }
     }
 
     fn unknown(&self) -> BadOption {
-        let names = OPTIONS.map(|(name, _)| name).join(", ");
-        BadOption {
-            fix: format!("the nearest is {}, and the options are {names}", self.nearest_option().0),
-            ..self.bad("is not an option".into())
-        }
+        let names = OPTIONS.map(|(name, _)| name);
+        let fix = format!(
+            "the nearest is --{}, and the options are --{}; put it in backticks if it is task text",
+            nearest(self.name, names).unwrap_or_default(),
+            names.join(", --"),
+        );
+        BadOption { fix, ..self.bad("is not an option".into()) }
     }
+}
 
-    fn nearest_option(&self) -> (&'static str, &'static str) {
-        let typed = self.name.to_ascii_lowercase();
-        let likeness = |option: &(&str, &str)| strsim::jaro_winkler(&typed[2..], &option.0[2..]);
-        OPTIONS.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(OPTIONS[0])
-    }
+fn setting_called(name: &str) -> Option<Setting> {
+    let name = name.to_ascii_lowercase().replace('_', "-");
+    let mut known = OPTIONS.into_iter().chain([(MAX_ALIAS, Setting::Max)]);
+    known.find(|(known, _)| *known == name).map(|(_, setting)| setting)
 }
 
 fn shown(value: &str) -> String {
@@ -241,7 +266,7 @@ fn quoted_value(text: &str) -> Option<(Value<'_>, usize)> {
         } else if depth > 0 {
             depth -= 1;
         } else if ends_word {
-            return Some((Value::Marked(before), text.len() - after.len()));
+            return Some((Value::Quoted(before), text.len() - after.len()));
         }
     }
     Some((Value::Unclosed(text), text.len()))

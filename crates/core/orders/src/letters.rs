@@ -34,7 +34,15 @@ pub fn strip_folded<'t>(text: &'t str, prefix: &str) -> Option<&'t str> {
 
 /// Korean, Japanese or Chinese script, where a word needs no space to end.
 pub fn is_east_asian(character: char) -> bool {
-    matches!(character, '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}')
+    matches!(character, '\u{3040}'..='\u{9fff}') || is_hangul(character)
+}
+
+pub fn is_hangul(character: char) -> bool {
+    matches!(character, '가'..='힣')
+}
+
+pub fn is_hiragana(character: char) -> bool {
+    matches!(character, 'ぁ'..='ゖ')
 }
 
 /// Whether `left` and `right`, side by side, belong to one word, path or identifier.
@@ -44,7 +52,7 @@ pub fn are_joined(left: &str, right: &str) -> bool {
         Some('-' | '.' | '/' | '\\' | '\'' | '@' | '=') => far.is_some_and(is_letter),
         _ => near.is_some_and(is_letter),
     };
-    let (mut behind, mut ahead) = (left.chars().rev(), right.chars());
+    let (mut behind, mut ahead) = (left.chars().rev().map(fold), right.chars().map(fold));
     let (last, first) = (behind.next(), ahead.next());
     last.is_some_and(is_letter) && joins(first, ahead.next())
         || first.is_some_and(is_letter) && joins(last, behind.next())

@@ -10,6 +10,9 @@ use memchr::memmem;
 
 /// How many bytes are read at each end of a long passage.
 const REACH: usize = 2048;
+/// How far into a long passage an option on a line of its own is looked for.
+const OPTION_REACH: usize = 64 * 1024;
+const MOST_INNER_LINES: usize = 8;
 /// How many passages are read at each end of a prompt that holds many blocks.
 const PASSAGES_AT_EACH_END: usize = 3;
 
@@ -17,8 +20,51 @@ const PASTE_OPENER: &str = "<pasted_content";
 const PASTE_CLOSER: &str = "</pasted_content";
 const OPENERS: [&str; 3] = ["```", "~~~", PASTE_OPENER];
 
-/// The edges of what lies outside code fences and marked pastes, in order.
-pub fn of(text: &str) -> Vec<Range<usize>> {
+/// What lies outside a prompt's code fences and marked pastes.
+pub struct Passages<'p> {
+    pub prompt: &'p str,
+    ranges: VecDeque<Range<usize>>,
+}
+
+impl<'p> Passages<'p> {
+    pub fn of(prompt: &'p str) -> Self {
+        Self { prompt, ranges: outside_blocks(prompt) }
+    }
+
+    /// Each short passage, and both ends of each long one, in order.
+    pub fn edges(&self) -> impl Iterator<Item = Range<usize>> {
+        self.ranges.iter().flat_map(|passage| match self.middle(passage) {
+            Some(middle) => vec![passage.start..middle.start, middle.end..passage.end],
+            None => vec![passage.clone()],
+        })
+    }
+
+    /// The first few lines between the edges that begin with a dash and pass `is_wanted`.
+    pub fn inner_lines(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
+        let mut lines = Vec::new();
+        for middle in self.ranges.iter().filter_map(|passage| self.middle(passage)) {
+            let text = &self.prompt[middle.clone()];
+            let text = &text[..text.floor_char_boundary(OPTION_REACH)];
+            let dashed = ["\n--", "\n—", "\n–"].map(|it| memmem::find_iter(text.as_bytes(), it));
+            let starts = dashed.into_iter().flatten().map(|at| middle.start + at + 1);
+            for start in starts.filter(|&at| is_wanted(&self.prompt[at..])).take(MOST_INNER_LINES) {
+                let rest = &self.prompt[start..middle.end];
+                let rest = &rest[..rest.floor_char_boundary(REACH)];
+                lines.push(start..start + rest.find('\n').map_or(rest.len(), |end| end + 1));
+            }
+        }
+        lines
+    }
+
+    fn middle(&self, passage: &Range<usize>) -> Option<Range<usize>> {
+        (passage.len() > 2 * REACH).then(|| {
+            let start = self.prompt.floor_char_boundary(passage.start + REACH);
+            start..self.prompt.ceil_char_boundary(passage.end - REACH)
+        })
+    }
+}
+
+fn outside_blocks(text: &str) -> VecDeque<Range<usize>> {
     let finders = OPENERS.map(memmem::Finder::new);
     let find =
         |kind: usize, from: usize| Some(from + finders[kind].find(&text.as_bytes()[from..])?);
@@ -43,17 +89,7 @@ pub fn of(text: &str) -> Vec<Range<usize>> {
             }
         }
     }
-    kept.into_iter().flat_map(|passage| edges(text, passage)).collect()
-}
-
-fn edges(text: &str, passage: Range<usize>) -> Vec<Range<usize>> {
-    if passage.len() <= 2 * REACH {
-        return vec![passage];
-    }
-    vec![
-        passage.start..text.floor_char_boundary(passage.start + REACH),
-        text.ceil_char_boundary(passage.end - REACH)..passage.end,
-    ]
+    kept
 }
 
 fn end_of_paste(text: &str, start: usize) -> Option<usize> {

@@ -1,19 +1,14 @@
-//! The user's own prose, with one mark in place of each thing that is not prose.
+//! The user's own prose, with one mark in place of each thing that is not a plain word.
 
 use std::ops::Range;
 
-use crate::envelope::after_element;
-use crate::flag::Flag;
-use crate::letters::{closing_quote, fold, is_blank, strip_folded};
+use memchr::memmem;
 
-/// Stands for a quotation or a code span.
-pub const QUOTE: char = '\u{e000}';
-/// Stands for a block of code, a line of a log, or a stretch that was not read.
-pub const PASTE: char = '\u{e001}';
-/// Stands for an option with its value.
-pub const FLAG: char = '\u{e002}';
-/// Stands for the bullet or number of a list item, the hashes of a heading or a diff's minus.
-pub const BULLET: char = '\u{e003}';
+use crate::flag::Flag;
+use crate::keyword::{Keyword, Keywords};
+use crate::letters::{closing_quote, fold, is_blank, strip_folded};
+use crate::marks::{BULLET, FLAG, KEYWORD, PASTE, QUOTE};
+use crate::passages::Passages;
 
 /// How lines of quoted mail, shell sessions, code, tables, diffs and logs begin.
 const PASTED_LINE_OPENINGS: &[&str] = &[
@@ -22,64 +17,113 @@ const PASTED_LINE_OPENINGS: &[&str] = &[
 ];
 const ATTACHMENT_OPENINGS: &[&str] = &["[image #", "[pasted text #"];
 
-/// A prompt as the grammar sees it: folded, single-spaced and short.
-pub struct Sketch<'p> {
-    pub prompt: &'p str,
+/// A prompt as the grammar sees it: in lower case, single-spaced and short.
+pub struct Sketch<'p, 'a> {
     pub text: String,
-    /// Each option, with the place of its mark in `text`.
-    pub flags: Vec<(usize, Flag<'p>)>,
+    pub flags: Vec<PlacedFlag<'p>>,
+    pub keywords: Vec<Occurrence<'a>>,
+    prompt: &'p str,
     /// For each byte of `text`, where in `prompt` its character began.
     origins: Vec<usize>,
 }
 
-impl<'p> Sketch<'p> {
-    pub fn of(prompt: &'p str, passages: &[Range<usize>]) -> Self {
-        let mut sketch = Self { prompt, text: String::new(), flags: vec![], origins: vec![] };
+/// A flag, and the place of its mark in the sketch.
+pub struct PlacedFlag<'p> {
+    pub at: usize,
+    pub flag: Flag<'p>,
+}
+
+/// A keyword, and the place of its mark in the sketch.
+#[derive(Clone, Copy)]
+pub struct Occurrence<'a> {
+    pub at: usize,
+    pub keyword: Keyword<'a>,
+}
+
+impl<'p, 'a> Sketch<'p, 'a> {
+    pub fn of(prompt: &'p str, keywords: &Keywords<'a>) -> Self {
+        Self::of_passages(&Passages::of(prompt), keywords)
+    }
+
+    pub fn of_passages(passages: &Passages<'p>, keywords: &Keywords<'a>) -> Self {
+        let mut stretches = passages.inner_lines(begins_with_option);
+        stretches.extend(passages.edges());
+        stretches.sort_by_key(|stretch| stretch.start);
+        let mut sketch = Self {
+            text: String::new(),
+            flags: Vec::new(),
+            keywords: Vec::new(),
+            prompt: passages.prompt,
+            origins: Vec::new(),
+        };
         let mut at = 0;
-        for passage in passages {
-            if at < passage.start {
+        for stretch in stretches {
+            if at < stretch.start {
                 sketch.push(PASTE, at);
-                at = passage.start;
+                at = stretch.start;
+                if sketch.prompt[..at].ends_with('\n') {
+                    sketch.push('\n', at - 1);
+                }
             }
-            while at < passage.end {
-                at = sketch.add_line(at, passage.end);
+            while at < stretch.end {
+                at = sketch.add_line(at, stretch.end, keywords);
             }
         }
         sketch
     }
 
     /// The part of the prompt that `range` of the sketch stands for.
-    pub fn origin(&self, range: &Range<usize>) -> Range<usize> {
-        let origin = |at: usize| self.origins.get(at).copied().unwrap_or(self.prompt.len());
-        origin(range.start)..origin(range.end)
+    pub fn as_typed(&self, range: Range<usize>) -> &'p str {
+        &self.prompt[self.origin(range.start)..self.origin(range.end)]
     }
 
-    /// Whether the flags that come next after `at` hold one of Tenter's options.
-    pub fn has_option_at(&self, at: usize) -> bool {
-        let end = self.text.len() - self.text[at..].trim_start_matches([' ', ':', ',', FLAG]).len();
-        self.flags_in(at..end).iter().any(|(_, flag)| flag.is_known())
+    /// The prompt without these parts of the sketch, and the punctuation that tied them to the rest.
+    pub fn prompt_without(&self, mut cuts: Vec<Range<usize>>) -> String {
+        let is_pause = |c: char| matches!(fold(c), ' ' | ',' | '—');
+        let is_tie = |c: char| is_pause(c) || matches!(fold(c), '\n' | ':');
+        cuts.retain(|cut| !cut.is_empty());
+        cuts.sort_by_key(|cut| cut.start);
+        let mut kept = String::with_capacity(self.prompt.len());
+        let mut append = |piece: &str| {
+            if piece.chars().all(|c| is_tie(c) || matches!(fold(c), '.' | '!' | '*')) {
+                return;
+            }
+            let begins_line = kept.is_empty() || kept.ends_with('\n');
+            kept.push_str(if begins_line { piece.trim_start_matches(is_tie) } else { piece });
+        };
+        let mut from = 0;
+        for cut in cuts {
+            append(self.prompt[from..self.origin(cut.start).max(from)].trim_end_matches(is_pause));
+            from = from.max(self.origin(cut.end));
+        }
+        append(&self.prompt[from..]);
+        kept.truncate(kept.trim_end_matches(is_blank).len());
+        kept
     }
 
-    pub fn flags_in(&self, range: Range<usize>) -> &[(usize, Flag<'p>)] {
-        let count_before = |end: usize| self.flags.partition_point(|(at, _)| *at < end);
-        &self.flags[count_before(range.start)..count_before(range.end)]
+    fn origin(&self, at: usize) -> usize {
+        self.origins.get(at).copied().unwrap_or(self.prompt.len())
     }
 
     /// Adds the rest of the line that `at` is in, and returns where to go on.
-    fn add_line(&mut self, mut at: usize, limit: usize) -> usize {
+    fn add_line(&mut self, mut at: usize, limit: usize, keywords: &Keywords<'a>) -> usize {
         let line_start = self.prompt[..at].rfind('\n').map_or(0, |newline| newline + 1);
         let line = &self.prompt[line_start..limit];
-        if let Some(length) = bullet_length(line).filter(|_| at == line_start) {
+        let is_option = at == line_start && begins_with_option(line);
+        if at == line_start
+            && !is_option
+            && let Some(length) = bullet_length(line)
+        {
             self.push(BULLET, at);
             at += length;
-        } else if is_pasted(line) {
+        } else if !is_option && is_pasted(line) {
             self.push(PASTE, at);
             let rest = &self.prompt[at..limit];
             let rest = after_element(rest).unwrap_or(rest);
             at = limit - rest.len() + rest.find('\n').unwrap_or(rest.len());
         }
         while at < limit {
-            at += self.add_piece(at, limit);
+            at += self.add_piece(at, limit, keywords);
             if self.text.ends_with('\n') && self.prompt[..at].ends_with('\n') {
                 break;
             }
@@ -87,12 +131,12 @@ impl<'p> Sketch<'p> {
         at
     }
 
-    /// Adds one option, quotation or character, and returns its length in the prompt.
-    fn add_piece(&mut self, at: usize, limit: usize) -> usize {
+    /// Adds one flag, keyword, quotation or character, and returns its length in the prompt.
+    fn add_piece(&mut self, at: usize, limit: usize, keywords: &Keywords<'a>) -> usize {
         let rest = &self.prompt[at..limit];
         if !self.text.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '-') {
             if let Some(flag) = Flag::at_start_of(&self.prompt[at..]) {
-                self.flags.push((self.text.len(), flag));
+                self.flags.push(PlacedFlag { at: self.text.len(), flag });
                 self.push(FLAG, at);
                 return flag.length;
             }
@@ -105,12 +149,17 @@ impl<'p> Sketch<'p> {
                 return length;
             }
         }
+        if let Some((keyword, end)) = keywords.whole_word_at(self.prompt, at) {
+            self.keywords.push(Occurrence { at: self.text.len(), keyword });
+            self.push(KEYWORD, at);
+            return end - at;
+        }
         let Some(character) = rest.chars().next() else { return rest.len() };
         match fold(character) {
             ' ' if self.text.is_empty() || self.text.ends_with([' ', '\n']) => {}
             // Markdown emphasis.
             '*' => {}
-            QUOTE | PASTE | FLAG | BULLET => self.push(QUOTE, at),
+            QUOTE | PASTE | FLAG | BULLET | KEYWORD => self.push(QUOTE, at),
             // Wide punctuation carries its own space.
             folded @ ('.' | ',' | '!' | '?' | ':' | ';') if folded != character => {
                 self.push(folded, at);
@@ -129,6 +178,18 @@ impl<'p> Sketch<'p> {
         self.text.push(character);
         self.origins.resize(self.text.len(), origin);
     }
+}
+
+fn begins_with_option(line: &str) -> bool {
+    let unindented = line.trim_start_matches(|c| fold(c) == ' ');
+    Flag::at_start_of(unindented).is_some_and(|flag| flag.resembles_option())
+}
+
+/// What follows the element that `text` begins with, if it is closed.
+fn after_element(text: &str) -> Option<&str> {
+    let (name, _) = text.strip_prefix('<')?.split_once([' ', '>', '\n'])?;
+    let closing_tag = format!("</{name}>");
+    memmem::find(text.as_bytes(), closing_tag.as_bytes()).map(|at| &text[at + closing_tag.len()..])
 }
 
 fn is_pasted(line: &str) -> bool {

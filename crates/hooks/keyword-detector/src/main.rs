@@ -1,39 +1,56 @@
-//! Starts, cancels and resumes modes at the user's order.
+//! Starts, stops and resumes modes at the user's order.
 
 mod obey;
+mod response;
 
 use std::process::ExitCode;
 
-use tenter_orders::Order;
 use tenter_runtime::events::{PreToolUse, PromptSource, UserPromptExpansion, UserPromptSubmit};
 use tenter_runtime::{Context, Reply, Result, hook, tools};
 use tenter_session::agents::Roster;
 use tenter_session::checkpoint::Checkpoint;
+use tenter_session::prompts::{Action, decide, live_loop};
 
-use crate::obey::{Response, obey};
+use crate::obey::{Prompt, obey};
+use crate::response::Response;
 
 const NOT_THE_USERS: &str = "Tenter: this prompt was scheduled or relayed, so it gives no order. \
                              If you typed it, reword it.";
+const HOW_TO_HAND_BACK: &str =
+    "If the user means that you should stop, end with the line TENTER: BLOCKED <why>.";
+
+/// What came of a prompt.
+struct Handled {
+    response: Response,
+    is_users: bool,
+    /// A loop is live, and the prompt gave it no order.
+    is_remark_in_loop: bool,
+}
 
 fn main() -> ExitCode {
     hook!().on(prompt).on(expansion).on(scheduling).run()
 }
 
 fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromptSubmit>> {
-    let (mut response, is_users) = respond(context, &event.prompt, event.source, false)?;
+    let prompt = Prompt { text: &event.prompt, is_expansion: false };
+    let Handled { mut response, is_users, is_remark_in_loop } =
+        handle(context, &prompt, event.source)?;
     let Some(Some(session)) = context.attempt(context.state()) else { return Ok(response.into()) };
-    if response.is_empty() {
-        let looks_typed = !is_users && !tenter_client::is_relayed(&event.prompt);
-        let noticed = session.update_loop(|stored| {
-            match stored.run.prompt(is_users, context.clock.now()) {
-                Some(notice) => notice.into(),
-                None if looks_typed && stored.run.awaits_user() => Response::tell(NOT_THE_USERS),
-                None => Response::default(),
-            }
-        })?;
-        response = noticed.unwrap_or_default();
-    }
-    if let Response::PassOn { claude, .. } = &mut response {
+    if let Response::PassOn { user, claude } = &mut response {
+        if is_remark_in_loop {
+            session.update_loop(|stored| {
+                let looks_typed = !is_users && !tenter_client::is_relayed(&event.prompt);
+                if let Some(notice) = stored.run.prompt(is_users, context.clock.now()) {
+                    user.push(notice.user);
+                    claude.push(notice.claude);
+                } else if looks_typed && stored.run.awaits_user() {
+                    user.push(NOT_THE_USERS.into());
+                }
+                if is_users && stored.run.is_driving() {
+                    claude.push(HOW_TO_HAND_BACK.into());
+                }
+            })?;
+        }
         claude.extend(context.attempt(Roster::take_reports(&session)).flatten());
         if is_users && context.conversation.transcript().is_none() {
             context.attempt(Checkpoint::keep_prompt(&session, &event.prompt));
@@ -44,8 +61,9 @@ fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromp
 
 /// The command's full name is only here: the user may have typed `/ralph`.
 fn expansion(context: &Context, event: &UserPromptExpansion) -> Result<Reply<UserPromptExpansion>> {
-    let prompt = format!("/{} {}", event.command_name, event.command_args);
-    Ok(respond(context, &prompt, PromptSource::Unknown, true)?.0.into())
+    let text = format!("/{} {}", event.command_name, event.command_args);
+    let prompt = Prompt { text: &text, is_expansion: true };
+    Ok(handle(context, &prompt, PromptSource::Unknown)?.response.into())
 }
 
 fn scheduling(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>> {
@@ -60,38 +78,27 @@ fn scheduling(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>
     Ok(Reply::silent())
 }
 
-/// The response to any order in `prompt`, and whether the words are the user's.
-fn respond(
-    context: &Context,
-    prompt: &str,
-    source: PromptSource,
-    is_expansion: bool,
-) -> Result<(Response, bool)> {
-    let reading = tenter_orders::read(prompt, &context.config.triggers());
-    let is_users = match (context.conversation.is_users(context, prompt, source), &reading.order) {
-        (Err(error), Some(Order::Start { .. } | Order::Resume { .. })) => return Err(error),
-        (is_users, _) => context.attempt(is_users).unwrap_or(false),
-    };
-    let response = match reading.order {
+fn handle(context: &Context, prompt: &Prompt, source: PromptSource) -> Result<Handled> {
+    let live = context.attempt(live_loop(context, &context.conversation)).flatten();
+    let decision = decide(context, prompt.text, live.as_ref());
+    let is_users =
+        match (context.conversation.is_users(context, prompt.text, source), &decision.action) {
+            (Err(error), Action::Start { .. } | Action::Resume { .. }) => return Err(error),
+            (is_users, _) => context.attempt(is_users).unwrap_or(false),
+        };
+    let (response, is_remark) = match decision.action {
+        Action::Hint { .. } | Action::Pause if !is_users => (Response::default(), true),
+        Action::Hint { .. } | Action::PassOn => {
+            (obey(context, decision, prompt, live.as_ref())?, true)
+        }
         // In doubt over who spoke, a cancel is still honoured: it can only end something.
-        Some(order) if is_users || matches!(order, Order::Cancel { .. }) => {
-            obey(context, order, prompt, is_expansion)?
+        _ if is_users || matches!(decision.action, Action::Cancel { .. }) => {
+            (obey(context, decision, prompt, live.as_ref())?, false)
         }
-        Some(_) => {
+        _ => {
             context.log("ignored an order that the user did not type");
-            Response::tell(NOT_THE_USERS)
-        }
-        None if prompt.split_whitespace().next() == Some("/tenter:start") => {
-            let modes: Vec<&str> =
-                context.config.modes.iter().map(|mode| mode.name.as_str()).collect();
-            Response::Refuse(format!("Tenter: name a mode first, one of: {}.", modes.join(", ")))
-        }
-        None => {
-            if reading.is_mention {
-                context.log(&format!("no order: {}", reading.why));
-            }
-            Response::default()
+            (Response::tell(NOT_THE_USERS), false)
         }
     };
-    Ok((response, is_users))
+    Ok(Handled { response, is_users, is_remark_in_loop: is_remark && live.is_some() })
 }

@@ -1,174 +1,133 @@
-//! Carries out one order.
+//! Carries out what was decided on a prompt.
 
-use tenter_engine::{Notice, State};
-use tenter_orders::{BadOption, Order, Request};
-use tenter_runtime::{Context, Reply, Result, can};
-use tenter_session::SessionState;
-use tenter_session::loops::{CANCELLED, Origin, Start, Status};
+use tenter_config::Mode;
+use tenter_engine::{Loop, Notice, State};
+use tenter_orders::Request;
+use tenter_runtime::{Context, Result};
+use tenter_session::loops::{self, CANCELLED, Origin, Start, Status};
+use tenter_session::prompts::{Action, Decision};
 
-/// A reply that suits both of a slash command's events.
-pub enum Response {
-    /// The prompt goes on to Claude, with these additions.
-    PassOn { user: Option<String>, claude: Vec<String> },
-    /// Tenter answers, and no model is called.
-    Answer(String),
-    /// The prompt is handed back to the user, with what is wrong.
-    Refuse(String),
+use crate::response::Response;
+
+const MAY_HAVE_ASKED_TO_STOP: &str = "you may have asked it to stop";
+const NOTHING_PAUSED: &str = "Tenter: there is no paused loop to resume.";
+
+/// A prompt, as one of its events shows it.
+pub struct Prompt<'a> {
+    pub text: &'a str,
+    /// The event is a slash command's UserPromptExpansion.
+    pub is_expansion: bool,
 }
 
-impl Response {
-    pub fn tell(user: &str) -> Self {
-        Self::PassOn { user: Some(user.into()), claude: Vec::new() }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        matches!(self, Self::PassOn { user: None, claude } if claude.is_empty())
-    }
-}
-
-impl Default for Response {
-    fn default() -> Self {
-        Self::PassOn { user: None, claude: Vec::new() }
-    }
-}
-
-impl From<Notice> for Response {
-    fn from(notice: Notice) -> Self {
-        Self::PassOn { user: Some(notice.user), claude: vec![notice.claude] }
-    }
-}
-
-impl<E: can::Block + can::AddContext + can::TellUser> From<Response> for Reply<E> {
-    fn from(response: Response) -> Self {
-        match response {
-            Response::Answer(text) => Self::answer(text),
-            Response::Refuse(reason) => Self::block(reason),
-            Response::PassOn { user, claude } => {
-                let reply = if claude.is_empty() {
-                    Self::silent()
-                } else {
-                    Self::context(claude.join("\n\n"))
-                };
-                user.into_iter().fold(reply, Self::tell_user)
+pub fn obey(
+    context: &Context,
+    decision: Decision,
+    prompt: &Prompt,
+    live: Option<&Loop>,
+) -> Result<Response> {
+    let Decision { action, reason, reaches_claude } = decision;
+    let response = match action {
+        Action::Start { mode, request, .. } => start(context, mode, &request, prompt)?,
+        Action::RefuseStart { mode, reason } => not_started(mode, &reason),
+        Action::Correct(correction) => Response::Refuse(format!("Tenter: {correction}")),
+        Action::Cancel { .. } => cancel(context, reaches_claude)?,
+        Action::Pause => pause(context)?,
+        // A slash command's first event has done it.
+        Action::Resume { .. }
+            if prompt.is_expansion && live.is_some_and(|run| *run.state() == State::Running) =>
+        {
+            Response::default()
+        }
+        Action::Resume { .. } => resume(context, reaches_claude)?,
+        Action::Status => return Ok(Response::Answer(status(context)?)),
+        Action::Hint { mode, advice } => {
+            // The advice repeats the prompt, which no log may hold.
+            context.log(&format!("no order: {reason}"));
+            return Ok(Response::tell(format!("Tenter: {mode} was not started. {advice}")));
+        }
+        Action::PassOn => {
+            if reason.concerns_keyword() {
+                context.log(&format!("no order: {reason}"));
             }
+            Response::default()
         }
-    }
-}
-
-pub fn obey(context: &Context, order: Order, prompt: &str, is_expansion: bool) -> Result<Response> {
-    let command = prompt
-        .trim_start()
-        .strip_prefix("/tenter:")
-        .map(|rest| rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len())));
-    let state = context.state()?;
-    let status = || state.as_ref().map_or(Ok(Status::default()), SessionState::status);
-    let response = match order {
-        Order::Start { mode, request } => {
-            let origin = Origin::new(
-                &context.conversation,
-                command.map_or(prompt, |(_, arguments)| arguments),
-                is_expansion,
-            );
-            start(context, mode, request, origin, command.is_some_and(|(name, _)| name == mode))?
-        }
-        Order::Cancel { .. } => {
-            let cancelled = state
-                .as_ref()
-                .map(|state| state.cancel_loop(CANCELLED, Some(&context.conversation)))
-                .transpose()?
-                .flatten();
-            match (cancelled, command) {
-                (Some(run), None) => {
-                    Notice { user: run.headline(context.clock.now()), claude: run.reminder() }
-                        .into()
-                }
-                (Some(run), Some(_)) => Response::Answer(run.headline(context.clock.now())),
-                (None, None) => {
-                    Response::tell("Tenter: no loop is running, so there is nothing to cancel.")
-                }
-                (None, Some(_)) => Response::Answer(status()?.to_string()),
-            }
-        }
-        Order::Resume { mode, otherwise } => {
-            let live = state
-                .as_ref()
-                .map(SessionState::live_loop)
-                .transpose()?
-                .flatten()
-                .map(|stored| stored.run);
-            match (live, mode, otherwise) {
-                // A slash command's first event has done it.
-                (Some(run), ..) if is_expansion && *run.state() == State::Running => {
-                    Response::default()
-                }
-                (None, Some(mode), Some(request)) => start(
-                    context,
-                    mode,
-                    Ok(request),
-                    Origin::new(&context.conversation, prompt, is_expansion),
-                    false,
-                )?,
-                (Some(run), Some(named), _) if named != run.terms.mode => {
-                    Response::Refuse(format!(
-                        "Tenter: this session's loop is {0}. Say `resume {0}`.",
-                        run.terms.mode
-                    ))
-                }
-                _ => resume(context, command.is_some())?,
-            }
-        }
-        Order::Status => return Ok(Response::Answer(status()?.to_string())),
     };
-    if let Response::PassOn { user: Some(text), .. }
-    | Response::Answer(text)
-    | Response::Refuse(text) = &response
-    {
-        context.log(text);
+    for line in response.shown() {
+        context.log(line);
     }
     Ok(response)
 }
 
-fn resume(context: &Context, is_command: bool) -> Result<Response> {
-    const NOTHING_PAUSED: &str = "Tenter: there is no paused loop to resume.";
-    Ok(
-        match context
-            .open_session()?
-            .as_ref()
-            .map(tenter_session::loops::resume)
-            .transpose()?
-            .flatten()
-        {
-            Some(notice) => notice.into(),
-            None if is_command => Response::Answer(NOTHING_PAUSED.into()),
-            None => Response::tell(NOTHING_PAUSED),
-        },
-    )
-}
-
-fn start(
-    context: &Context,
-    name: &str,
-    request: Result<Request, BadOption>,
-    origin: Origin,
-    is_own_command: bool,
-) -> Result<Response> {
-    let Some(mode) = context.config.mode(name) else { return Ok(Response::default()) };
-    let started = match request {
-        Ok(request) => match context.open_session()? {
-            Some(session) => tenter_session::loops::start(&session, mode, &request, origin)?,
-            None => tenter_session::loops::preview(context, mode, &request),
-        },
-        Err(mistake) => Start::Refused(mistake.to_string()),
+fn start(context: &Context, mode: &Mode, request: &Request, prompt: &Prompt) -> Result<Response> {
+    let command = prompt.text.trim_start().strip_prefix("/tenter:");
+    let (name, arguments) = command.map_or(("", prompt.text), |command| {
+        command.split_once(char::is_whitespace).unwrap_or((command, ""))
+    });
+    let origin = Origin::new(&context.conversation, arguments, prompt.is_expansion);
+    let started = match context.open_session()? {
+        Some(session) => loops::start(&session, mode, request, origin)?,
+        None => loops::preview(context, mode, request),
     };
     Ok(match started {
-        Start::Started(notice) if is_own_command && mode.has_own_skill() => notice.into(),
+        Start::Started(notice) if name == mode.name && mode.has_own_skill() => notice.into(),
         Start::Started(Notice { user, claude }) => {
-            Response::PassOn { user: Some(user), claude: vec![mode.instructions.clone(), claude] }
+            Response::PassOn { user: vec![user], claude: vec![mode.instructions.clone(), claude] }
         }
         Start::AlreadyStarted => Response::default(),
-        Start::Refused(reason) => Response::Refuse(format!(
-            "Tenter: {name} was not started: {}.",
-            reason.trim_end_matches('.')
-        )),
+        Start::Refused(reason) => not_started(&mode.name, &reason),
     })
+}
+
+fn not_started(mode: &str, reason: &str) -> Response {
+    Response::Refuse(format!("Tenter: {mode} was not started: {}.", reason.trim_end_matches('.')))
+}
+
+fn cancel(context: &Context, reaches_claude: bool) -> Result<Response> {
+    let cancelled = match context.state()? {
+        Some(state) => state.cancel_loop(CANCELLED, Some(&context.conversation))?,
+        None => None,
+    };
+    Ok(match cancelled {
+        Some(run) if reaches_claude => notice_of(context, &run).into(),
+        Some(run) => Response::Answer(run.headline(context.clock.now())),
+        None if reaches_claude => {
+            Response::tell("Tenter: no loop is running, so there is nothing to cancel.")
+        }
+        None => Response::Answer(status(context)?),
+    })
+}
+
+fn pause(context: &Context) -> Result<Response> {
+    let Some(state) = context.state()? else { return Ok(Response::default()) };
+    let notice = state.update_loop(|stored| {
+        let now = context.clock.now();
+        stored.run.pause(MAY_HAVE_ASKED_TO_STOP, now);
+        // The first prompt to a paused loop announces the pause.
+        stored.run.prompt(true, now).unwrap_or_else(|| notice_of(context, &stored.run))
+    })?;
+    Ok(notice.map(Response::from).unwrap_or_default())
+}
+
+fn resume(context: &Context, reaches_claude: bool) -> Result<Response> {
+    let resumed = match context.open_session()? {
+        Some(session) => loops::resume(&session)?,
+        None => None,
+    };
+    Ok(match resumed {
+        Some(notice) => notice.into(),
+        None if reaches_claude => Response::tell(NOTHING_PAUSED),
+        None => Response::Answer(NOTHING_PAUSED.into()),
+    })
+}
+
+fn status(context: &Context) -> Result<String> {
+    let status = match context.state()? {
+        Some(state) => state.status()?,
+        None => Status::default(),
+    };
+    Ok(status.to_string())
+}
+
+fn notice_of(context: &Context, run: &Loop) -> Notice {
+    Notice { user: run.headline(context.clock.now()), claude: run.reminder() }
 }

@@ -22,7 +22,9 @@ fn main() -> ExitCode {
 
 fn remember(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromptSubmit>> {
     context.attempt(tenter_knowledge::memory::learn(context, &context.conversation));
-    let Some(text) = tenter_orders::note(&event.prompt) else { return Ok(Reply::silent()) };
+    let Some(text) = tenter_orders::note(tenter_client::typed_text(&event.prompt)) else {
+        return Ok(Reply::silent());
+    };
     if !context.conversation.is_users(context, &event.prompt, event.source)? {
         context.log("ignored a note that the user did not type");
         return Ok(Reply::silent());

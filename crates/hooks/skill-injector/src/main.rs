@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 use tenter_knowledge::skills::{Index, Injected, Skill, inject};
-use tenter_orders::Order;
 use tenter_runtime::events::{SessionStart, StartSource, UserPromptSubmit};
 use tenter_runtime::{Context, Reply, Result, can, hook};
+use tenter_session::prompts::{decide, live_loop};
 
 fn main() -> ExitCode {
     hook!().on(prompt).on(start).run()
@@ -23,7 +23,7 @@ fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromp
             .collect::<Vec<_>>(),
     );
     if skills.is_empty()
-        || is_answered_by_tenter(context, &event.prompt)
+        || !reaches_claude(context, &event.prompt)
         || !context.conversation.is_users(context, &event.prompt, event.source)?
     {
         return Ok(Reply::silent());
@@ -39,17 +39,10 @@ fn give<E: can::AddContext>(context: &Context, skills: &[&Skill]) -> Result<Repl
     Ok(Reply::context(injection.text))
 }
 
-/// Such a prompt never reaches Claude, and neither would a skill that came with it.
-fn is_answered_by_tenter(context: &Context, prompt: &str) -> bool {
-    match tenter_orders::read(prompt, &context.config.triggers()).order {
-        Some(Order::Start { mode, request }) => {
-            context.config.mode(mode).zip(request.ok()).is_none_or(|(mode, request)| {
-                tenter_session::loops::terms(context, mode, &request).is_err()
-            })
-        }
-        Some(_) => prompt.trim_start().starts_with('/'),
-        None => false,
-    }
+/// A skill must not be spent on a prompt that Tenter answers or hands back.
+fn reaches_claude(context: &Context, prompt: &str) -> bool {
+    let live = context.attempt(live_loop(context, &context.conversation)).flatten();
+    decide(context, prompt, live.as_ref()).reaches_claude
 }
 
 fn start(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>> {

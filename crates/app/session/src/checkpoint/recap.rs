@@ -103,8 +103,8 @@ impl Checkpoint {
     /// loop is over says so.
     fn prompt_parts(&self, config: &Config, live: Option<&Loop>) -> Vec<Part> {
         let kept = &self.prompts.kept;
-        let triggers = config.triggers();
-        let task_in = |text: &str| match tenter_orders::read(text, &triggers).order {
+
+        let task_in = |text: &str| match crate::prompts::order_in(config, text) {
             Some(Order::Start { request, .. }) => request.ok().map(|request| request.task),
             _ => None,
         };

@@ -59,7 +59,7 @@ impl Activity {
             _ => {}
         })?;
         activity.queued_end = queue.iter().find_map(|text| {
-            match tenter_orders::read(text, &session.workspace.config.triggers()).order {
+            match crate::prompts::order_in(&session.workspace.config, text) {
                 Some(Order::Cancel { .. }) => Some(CANCELLED),
                 _ => (text.trim() == "/clear").then_some(CLEARED),
             }

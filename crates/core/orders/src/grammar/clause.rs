@@ -1,69 +1,88 @@
-//! Where sentences and clauses begin and end.
+//! Where lines, sentences, clauses and words end.
 
-use super::words::Words;
-use crate::sketch::{BULLET, FLAG, PASTE};
+use crate::marks::{BULLET, GAP, KEYWORD, PASTE, QUOTE};
 
-const ABBREVIATIONS: [&str; 5] = ["e.g", "i.e", " vs", " mr", " dr"];
-const CLAUSE_MARKS: [char; 4] = [',', ';', '—', ':'];
-/// Marks that part clauses.
-pub const PAUSE: Words = Words(",|;|—|-|--|->|→");
+const SENTENCE_ENDS: &[char] = &['.', '!', '?', ';', '\n', '…', PASTE, BULLET];
+const CLAUSE_ENDS: &[char] = &[',', ':', '—', '-', '(', ')', '~', '〜'];
 
-/// Marks that part a name from what is said to it.
-pub const SEPARATOR: Words = Words(",|:|—|-|--|!|.|...|->");
-pub const COLON: Words = Words(":");
-
-/// The rest of the sentence that `text` begins in, without its closing mark.
-pub fn first_sentence(text: &str) -> &str {
-    &text[..sentence_ends(text).next().unwrap_or(text.len())]
+/// Whether the character at `at` is one of `ends`, and is no part of a word such as `plan.md`.
+fn ends_at(text: &str, at: usize, character: char, ends: &[char]) -> bool {
+    let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
+    ends.contains(&character)
+        && match character {
+            '.' | ':' => !after.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '/'),
+            '-' => (before.is_empty() || before.ends_with([' ', '-'])) && after.starts_with(' '),
+            _ => true,
+        }
 }
 
-/// The start of the sentence that `text` ends in.
+fn sentence_ends(text: &str) -> impl DoubleEndedIterator<Item = (usize, char)> {
+    text.char_indices().filter(|&(at, character)| ends_at(text, at, character, SENTENCE_ENDS))
+}
+
+fn clause_ends(text: &str) -> impl DoubleEndedIterator<Item = (usize, char)> {
+    text.char_indices().filter(|&(at, character)| {
+        [SENTENCE_ENDS, CLAUSE_ENDS].iter().any(|ends| ends_at(text, at, character, ends))
+    })
+}
+
+/// The first sentence, with the mark that ends it.
+pub fn first_sentence(text: &str) -> &str {
+    sentence_ends(text).next().map_or(text, |(at, mark)| &text[..at + mark.len_utf8()])
+}
+
 pub fn last_sentence(text: &str) -> &str {
-    let start = sentence_ends(text).next_back().map_or(0, |end| end + 1);
-    text[start..].trim_start_matches([' ', PASTE])
+    sentence_ends(text).next_back().map_or(text, |(at, mark)| &text[at + mark.len_utf8()..])
 }
 
 pub fn first_clause(text: &str) -> &str {
-    let sentence = first_sentence(text);
-    sentence.split(CLAUSE_MARKS).next().unwrap_or(sentence).trim_matches([' ', FLAG])
+    clause_ends(text).next().map_or(text, |(at, _)| &text[..at])
 }
 
 pub fn last_clause(text: &str) -> &str {
-    let sentence = last_sentence(text);
-    sentence.rsplit(CLAUSE_MARKS).next().unwrap_or(sentence).trim_matches([' ', FLAG])
+    clause_ends(text).next_back().map_or(text, |(at, mark)| &text[at + mark.len_utf8()..])
 }
 
-/// The first and the last few clauses of `text`, which is where people say what they want.
-pub fn outer_clauses(text: &str) -> impl Iterator<Item = &str> {
-    const AT_EACH_END: usize = 6;
-    let mut clauses = text
-        .split(['\n', '!', '?', ',', ';', '—', ':'])
-        .map(|clause| clause.trim_matches([' ', BULLET, PASTE]))
-        .filter(|clause| !clause.is_empty());
-    let mut outer: Vec<_> = clauses.by_ref().take(AT_EACH_END).collect();
-    outer.extend(clauses.rev().take(AT_EACH_END));
-    outer
-        .into_iter()
-        .flat_map(|clause| clause.split(". ").take(AT_EACH_END).chain(clause.rsplit(". ").take(1)))
+/// The text from the start of each clause after the first.
+pub fn later_clauses(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    clause_ends(text).map(|(at, mark)| &text[at + mark.len_utf8()..])
 }
 
-pub fn last_line(text: &str) -> &str {
-    text.rsplit('\n').next().unwrap_or(text)
+/// The end of `before` that is on the current line.
+pub fn line_before(before: &str) -> &str {
+    before.rsplit_once('\n').map_or(before, |(_, line)| line)
 }
 
-/// Whether `text` holds only punctuation and options.
+/// The start of `after` that is on the current line.
+pub fn line_after(after: &str) -> &str {
+    after.split_once('\n').map_or(after, |(line, _)| line)
+}
+
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    text.split(GAP).filter(|word| !word.is_empty())
+}
+
+/// The first word of the first clause, or nothing.
+pub fn first_word(text: &str) -> &str {
+    words(first_clause(text)).next().unwrap_or_default()
+}
+
+/// The last word of the last clause, or nothing.
+pub fn last_word(text: &str) -> &str {
+    words(last_clause(text)).next_back().unwrap_or_default()
+}
+
 pub fn is_wordless(text: &str) -> bool {
-    text.chars().all(|c| c.is_ascii_punctuation() || c.is_whitespace() || matches!(c, FLAG | '—'))
+    !text.contains(is_of_word)
 }
 
-fn sentence_ends(text: &str) -> impl DoubleEndedIterator<Item = usize> {
-    let bytes = text.as_bytes();
-    (0..bytes.len()).filter(move |&at| match bytes[at] {
-        b'\n' => true,
-        b'.' | b'!' | b'?' => {
-            !bytes.get(at + 1).is_some_and(|next| next.is_ascii_alphanumeric() || *next == b'/')
-                && !ABBREVIATIONS.iter().any(|short| text[..at].ends_with(short))
-        }
-        _ => false,
-    })
+/// `text` without the punctuation at its end.
+pub fn trim_punctuation(text: &str) -> &str {
+    text.trim_end_matches(|c| !is_of_word(c))
+}
+
+fn is_of_word(character: char) -> bool {
+    // Korean chat ends in bare letters, as English chat does in smileys.
+    let is_smiley = matches!(character, 'ㄱ'..='ㅣ');
+    character.is_alphanumeric() && !is_smiley || matches!(character, QUOTE | KEYWORD)
 }

@@ -1,214 +1,242 @@
-//! Orders in English that have a verb of their own: stop it, resume it, use it.
+//! The shape of an English sentence, told from its first words and from endings.
 
-use super::clause::{COLON, PAUSE, SEPARATOR, first_clause, is_wordless, last_clause};
-use super::frame::Slot::{Any, Maybe, One};
-use super::frame::{
-    Form, Frame, Setting, closes_clause, ends_in_question_mark, is_commanded, is_no_question,
-    means_the_mode, opens_clause,
+use tenter_text::listed;
+
+use super::clause::{first_clause, later_clauses, words};
+use super::lexicon::{
+    ARTICLE, AUXILIARY, CONJUNCTION, COURTESY, NEGATION, PARTICLE, POLITE, PREPOSITION, QUANTIFIER,
+    QUESTION_WORD, SUBJECT_PRONOUN, SUBORDINATOR, is_function_word, opens_object,
 };
-use super::lexicon::{COURTESY, DETERMINER, FINITE_VERB, MODE, SUBORDINATOR, WORK_VERB};
-use super::mood::{is_command, is_imperative, is_native_talk, is_statement};
-use super::standing::Standing;
-use super::words::Words;
-use crate::letters::is_east_asian;
+use super::phrases::Phrases;
+use super::shape::Shape;
+use crate::marks::QUOTE;
 
-const STOP: Words = Words(
-    "cancel|stop|abort|halt|end|quit|exit|kill|terminate|pause|disable|deactivate|turn off|\
-     switch off|shut down|shut off|call off|stop using|stop running|get out of|enough|\
-     that's enough|enough of|enough with|no more",
+/// Verbs of work that are hardly ever nouns. Any other verb is known by the object after it.
+const VERB: &str = "fix make get add create implement refactor migrate write rewrite remove delete \
+    rename convert finish complete resolve repair clean tidy debug find replace split bump generate \
+    improve ensure extract move keep bring reduce develop handle take do solve go continue carry \
+    enable investigate figure look sort speed swap drop apply give try stop cancel resume put \
+    bootstrap scaffold backfill dedupe wire set use raise increase eliminate extend expand \
+    integrate install configure adjust modify unify verify satisfy prevent restore revert enforce address \
+    harden cover follow execute kill diagnose tackle";
+/// Verbs of work that, with no article after them, are mostly nouns: "test plan".
+const MOSTLY_NOUN: &str =
+    "test review check audit run work design change deploy format patch profile support";
+/// Verbs of work that are as often nouns: "autopilot build is broken".
+const NOUN_OR_VERB: &str = "build update upgrade document port merge lint benchmark";
+/// Verbs whose past is spelled like their command.
+const TENSELESS: &str =
+    "set put cut let hit hurt cost quit read reread shut reset upset spread beat";
+const IRREGULAR_PAST: &str = "ate began broke broken brought built came caught chose did done drove \
+    fell felt forgot found froze gave went gone got held hung kept knew left lost made meant met \
+    paid ran rode said saw sent sat spent spoke spun stole stuck stood taught thought threw told \
+    took tore woke won wrote blew bought became";
+/// Verbs that tell how a thing behaves. As a plural noun ends in `s` too, others go unnoticed.
+const BEHAVIOUR: &str = "keeps seems seem looks sounds feels needs wants says works fails \
+    crashes hangs breaks takes";
+/// Verbs that ask for words, and not for work.
+const TELLING: &str = "explain describe tell summarise summarize compare remind suggest list show \
+    translate proofread reword rephrase";
+/// Words for a piece of work, whatever it is.
+const PIECE_OF_WORK: &str = "task job issue ticket todo step thing something x";
+const GREETING: &str = "thanks thank thx hi hello sorry love good great nice lol";
+const ADVERB: Phrases = Phrases("never|always|still|again|already|only|often|sometimes|even|ever");
+const PROHIBITION: Phrases = Phrases("don't|dont|do not");
+const WISH: Phrases =
+    Phrases("i want|i need|i'd like|i would like|we want|we need|need|me a|me an");
+const OBLIGATION: Phrases = Phrases("must|has to|have to|need to|needs to");
+const TIME: Phrases = Phrases(
+    "yesterday|today|ago|again|earlier|this morning|last night|last week|all night|all day|\
+     whole night|whole day|the time|whole time|every time|each time",
 );
-const RESUME: Words = Words(
-    "resume|continue|unpause|restart|continue with|carry on|carry on with|keep going|\
-     keep going with|pick up|go on with",
-);
-const USE: Words = Words(
-    "use|run|start|launch|activate|enable|engage|invoke|trigger|begin|enter|try|try using|go|\
-     kick off|fire up|spin up|start up|turn on|switch on|switch to|switch into|go into|go with|\
-     go on|unleash|put|set|put it on|put this on|time for",
-);
-const PERMISSION: Words = Words(
-    "you can|you may|you should|we should|we can|no|nope|nah|whoa|hold on|never mind|better|\
-     you need to",
-);
-const ARTICLE: Words = Words("the|this|that|a|an|current|running|active|paused|full|whole|damn");
-const RUN: Words = Words("run|session|job|thing|task|workflow");
-const AT_ONCE: Words = Words(
-    "now|right now|right away|immediately|please|pls|plz|for now|for me|here|already|asap|again|\
-     thanks|thank you|it|entirely|completely|altogether|for today|for a moment|then|too",
-);
-/// Verbs that name work once a frame shows them to be verbs.
-const MORE_WORK: Words = Words(
-    "build|run|work|loop|update|upgrade|test|go|tackle|clear|squash|untangle|backfill|grind|\
-     iterate|chase|hunt|sort out|figure out|track down|wrap up",
-);
-const BY_MEANS_OF: Words = Words("with|using|in|via|under|on");
 
-pub const FRAMES: &[Frame] = &[
-    // stop ralph
-    Frame {
-        form: Form::Cancel,
-        before: &[Any(PERMISSION), One(STOP), Any(ARTICLE)],
-        after: &[Maybe(MODE), Maybe(RUN), Any(AT_ONCE)],
-        when: &[is_commanded, is_no_question, has_no_further_object],
-    },
-    // turn ralph off
-    Frame {
-        form: Form::Cancel,
-        before: &[One(Words("turn|switch|shut|call|make")), Any(ARTICLE)],
-        after: &[Maybe(MODE), One(Words("off|down|stop")), Any(AT_ONCE)],
-        when: &[is_commanded, is_no_question, has_no_further_object],
-    },
-    // ralph, stop
-    Frame {
-        form: Form::Cancel,
-        before: &[],
-        after: &[
-            Maybe(MODE),
-            Maybe(SEPARATOR),
-            Any(COURTESY),
-            One(Words("off|cancel|stop|abort|halt|quit|exit|pause|enough|end|kill")),
-            Maybe(Words("stop|the loop|this loop|the run|looping")),
-            Any(AT_ONCE),
-        ],
-        when: &[opens_clause, is_no_question, closes_clause],
-    },
-    // resume ralph
-    Frame {
-        form: Form::Resume,
-        before: &[Any(PERMISSION), One(RESUME), Any(ARTICLE)],
-        after: &[Maybe(MODE), Maybe(RUN), Any(AT_ONCE)],
-        when: &[is_commanded, is_no_question, has_no_further_object],
-    },
-    // ralph, carry on
-    Frame {
-        form: Form::Resume,
-        before: &[],
-        after: &[Maybe(MODE), Maybe(SEPARATOR), Any(COURTESY), One(RESUME), Any(AT_ONCE)],
-        when: &[opens_clause, is_no_question, closes_clause],
-    },
-    // use ralph to fix it
-    Frame {
-        form: Form::Means,
-        before: &[One(USE), Any(ARTICLE)],
-        after: &[Maybe(MODE), Maybe(RUN), Any(AT_ONCE)],
-        when: &[is_commanded, is_no_question, means_the_mode, is_given_work],
-    },
-    // do an ultraqa pass
-    Frame {
-        form: Form::Means,
-        before: &[One(Words("do a|do an|do another"))],
-        after: &[One(Words("pass|run|round|loop|sweep")), Any(AT_ONCE)],
-        when: &[is_commanded, is_no_question, means_the_mode, is_given_work],
-    },
-    // I want ralph to fix it
-    Frame {
-        form: Form::Means,
-        before: &[One(Words("i want|i need|i'd like|i would like"))],
-        after: &[Maybe(MODE), One(Words("to"))],
-        when: &[opens_clause, is_no_question, means_the_mode, is_handed_work, is_one_job],
-    },
-    // let ralph fix it
-    Frame {
-        form: Form::Means,
-        before: &[One(Words("let|have"))],
-        after: &[Maybe(MODE)],
-        when: &[is_commanded, is_no_question, means_the_mode, is_handed_work],
-    },
-    // in autopilot mode, build it
-    Frame {
-        form: Form::Means,
-        before: &[One(Words("with|using|in"))],
-        after: &[Maybe(MODE), Maybe(PAUSE)],
-        when: &[opens_clause, is_no_question, means_the_mode, precedes_work],
-    },
-    // do it in autopilot mode
-    Frame {
-        form: Form::Means,
-        before: &[One(BY_MEANS_OF), Any(Words("a|full"))],
-        after: &[Maybe(MODE), Any(AT_ONCE)],
-        when: &[is_no_question, means_the_mode, says_how_to_work],
-    },
-];
+pub fn shape(sentence: &str) -> Shape {
+    let body = ADVERB.trim_start(COURTESY.trim_start(sentence));
+    let body = match body.split_once(' ') {
+        Some((adverb, rest)) if adverb.ends_with("ly") && !is_verb(adverb) => rest,
+        _ => body,
+    };
+    let prohibited = PROHIBITION.strip_start(body).filter(|rest| words(rest).count() > 1);
+    let clause = first_clause(prohibited.unwrap_or(body));
+    let main_clause: Vec<&str> = main_clause(clause).collect();
+    let Some((&first, rest)) = main_clause.split_first() else {
+        return if ADVERB.begins(sentence) { Shape::Predicate } else { Shape::Fragment };
+    };
 
-/// "Stop ralph because …" is about the mode; "stop the autopilot service" is not.
-fn has_no_further_object(setting: &Setting) -> bool {
-    const NEXT_CLAUSE: Words = Words(
-        "and|then|because|since|so|but|before|i|i'm|i'll|i've|we|we're|we'll|it's|its|that's|\
-         this is|let's|you're|where|from where|(|:",
-    );
-    let rest = setting.rest.trim_start();
-    let is_subject =
-        rest.starts_with("and ") && is_statement(first_clause(rest)) && !is_imperative(&rest[4..]);
-    closes_clause(setting)
-        || NEXT_CLAUSE.begins(rest) && !is_subject
-        || Words("the|my|our").begins(rest) && is_statement(first_clause(rest))
-        || Words("it").ends(setting.taken) && FINITE_VERB.begins(rest)
-        || setting.rest.starts_with(' ') && rest.starts_with(is_east_asian) && !is_native_talk(rest)
-}
-
-fn is_given_work(setting: &Setting) -> bool {
-    let rest = setting.rest;
-    if let Some(task) = Words("to|and|and then").strip_start(rest) {
-        return is_imperative(task);
+    let is_asked = sentence.ends_with('?') && !POLITE.begins(sentence);
+    if listed(QUESTION_WORD, first) || asks_to_be_told(first, rest) {
+        Shape::Question
+    } else if let Some(shape) = imperative(first, rest, clause) {
+        if is_asked && !listed(VERB, first) { Shape::Question } else { shape }
+    } else if is_asked {
+        Shape::Question
+    } else if WISH.begins(body) {
+        if Phrases("to know|to ask|help").occurs_in(clause) {
+            Shape::Question
+        } else {
+            Shape::Description
+        }
+    } else if follows_with_command(first, body) {
+        Shape::Description
+    } else {
+        declarative(first, rest, clause)
     }
-    if let Some(object) = Words("on|for|over|against|across|with").strip_start(rest) {
-        let is_topic = Words("example|instance|windows|linux|macos|default|new").begins(object);
-        let is_definite = DETERMINER.begins(object) && !Words("a|an|any").begins(object)
-            || !ends_in_question_mark(setting);
-        return is_wordless(object)
-            || !is_topic && is_definite && !is_statement(first_clause(object));
+}
+
+/// Whether `word` is surely a verb in the imperative.
+pub fn is_verb(word: &str) -> bool {
+    listed(VERB, word)
+}
+
+pub fn may_be_verb(word: &str) -> bool {
+    let has_verb_ending = ["ize", "ise", "ify", "late", "rate", "date"]
+        .iter()
+        .any(|ending| word.strip_suffix(ending).is_some_and(|stem| stem.len() > 3));
+    is_verb(word) || listed(NOUN_OR_VERB, word) || listed(MOSTLY_NOUN, word) || has_verb_ending
+}
+
+/// Whether `word` is a plural noun, or a verb in the third person.
+pub fn ends_in_s(word: &str) -> bool {
+    word.strip_suffix('s').is_some_and(|stem| stem.len() > 1 && !stem.ends_with(['s', 'u', 'i']))
+}
+
+pub fn is_finite_verb(word: &str) -> bool {
+    listed(AUXILIARY, word) || listed(BEHAVIOUR, word)
+}
+
+pub fn is_past(word: &str) -> bool {
+    let stem = ["re", "un", "over", "mis"].iter().find_map(|prefix| word.strip_prefix(prefix));
+    word.len() > 3 && word.ends_with("ed") && !word.ends_with("eed")
+        || listed(IRREGULAR_PAST, word)
+        || stem.is_some_and(|stem| listed(IRREGULAR_PAST, stem) && stem != "ate")
+}
+
+fn main_clause(clause: &str) -> impl Iterator<Item = &str> {
+    let is_in_main = |(index, word): &(usize, &str)| *index == 0 || !listed(SUBORDINATOR, word);
+    words(clause).enumerate().take_while(is_in_main).map(|(_, word)| word)
+}
+
+/// "Translate this" asks for words, and "translate the help pages" for work.
+fn asks_to_be_told(first: &str, rest: &[&str]) -> bool {
+    listed(TELLING, first) && (first != "translate" || rest.first().is_none_or(|it| *it == "this"))
+}
+
+fn imperative(first: &str, rest: &[&str], clause: &str) -> Option<Shape> {
+    let second = rest.first().copied().unwrap_or_default();
+    let has_object = opens_object(second) || listed(PARTICLE, second) || second.starts_with(QUOTE);
+    let is_inflected = is_past(first) || ends_in_s(first) || first.ends_with("ing");
+    // "Fix the tests is what I typed"
+    let is_subject = rest
+        .iter()
+        .take_while(|word| !listed("and i we you they whatever", word))
+        .any(|word| listed(AUXILIARY, word) || !has_object && is_finite_verb(word));
+    if listed(AUXILIARY, second) || listed("of you", second) {
+        None
+    } else if is_subject && may_be_verb(first) && (has_object || is_verb(first)) {
+        Some(Shape::Fragment)
+    } else if listed(TENSELESS, first) {
+        let is_present = is_verb(first) && listed(PARTICLE, second) || !TIME.occurs_in(clause);
+        Some(match (is_present, is_verb(first) || first == "read") {
+            (true, true) => Shape::Description,
+            (true, false) => Shape::Fragment,
+            (false, _) => Shape::Predicate,
+        })
+    } else if is_verb(first) || may_be_verb(first) && has_object {
+        Some(Shape::Command)
+    } else if may_be_verb(first) {
+        let is_told = rest.iter().any(|word| is_finite_verb(word))
+            || is_report(rest)
+            || is_past(second) && !rest.iter().any(|word| ends_in_s(word))
+            || TIME.occurs_in(clause);
+        let is_verb_here = rest.is_empty()
+            || !listed(MOSTLY_NOUN, first)
+            || listed("on to and", second)
+            || Phrases("until|till").occurs_in(clause);
+        (!is_told).then_some(if is_verb_here { Shape::Description } else { Shape::Fragment })
+    } else if is_inflected || is_function_word(first) || listed(GREETING, first) {
+        None
+    } else {
+        (has_object && !TIME.occurs_in(clause)).then_some(Shape::Description)
     }
-    closes_clause(setting)
-        || COLON.begins(rest)
-        || is_command(rest) && !is_statement(rest)
-        || Words("until|till|so|before").begins(rest)
 }
 
-fn is_handed_work(setting: &Setting) -> bool {
-    !Words("he|he's|she|she's|him|his|her|look|review|get back").occurs_in(setting.rest)
-        && precedes_work(setting)
+/// "In each service, replace the retry", "the build is broken, fix it".
+fn follows_with_command(first: &str, body: &str) -> bool {
+    let opens_own_clause = listed("in for across without there there's", first)
+        || listed(ARTICLE, first)
+        || listed(QUANTIFIER, first);
+    let next = later_clauses(body).next().map(|next| COURTESY.trim_start(next));
+    opens_own_clause && next.and_then(|next| words(next).next()).is_some_and(is_verb)
 }
 
-/// The wish is for a job to be done, and neither for a person to do it nor for a new feature.
-fn is_one_job(setting: &Setting) -> bool {
-    setting.standing != Standing::Proper
-        && Words("fix|finish|implement|keep at|keep working|work through").begins(setting.rest)
-        && !Words("its|itself|when|whenever|default|always|instead").occurs_in(setting.rest)
+fn declarative(first: &str, rest: &[&str], clause: &str) -> Shape {
+    let has_finite_verb = rest.iter().any(|word| is_finite_verb(word));
+    let is_thing = listed(ARTICLE, first) || listed(QUANTIFIER, first) || first.starts_with(QUOTE);
+    let is_path = first.starts_with('#') && first.len() > 1
+        || first
+            .rsplit_once(['/', '.'])
+            .is_some_and(|(_, end)| end.starts_with(char::is_alphabetic))
+        || first.len() > 1 && first.ends_with('/');
+    let ends_in_past =
+        rest.iter().rev().take_while(|word| !ends_in_s(word)).take(2).any(|word| is_past(word));
+    let has_past = rest.iter().any(|word| is_past(word));
+    let is_piece_of_work = !has_past
+        && rest.len() < 2
+        && words(clause).take(2).any(|word| listed(PIECE_OF_WORK, word));
+    let has_goal = first == "until"
+        || Phrases("until|till|forever").occurs_in(clause) && !has_finite_verb && !has_past;
+    if first == "it" && rest.is_empty() {
+        Shape::Description
+    } else if is_predicate(first, rest, clause) {
+        Shape::Predicate
+    } else if has_goal || OBLIGATION.occurs_in(clause) && !listed(SUBJECT_PRONOUN, first) {
+        Shape::Description
+    } else if has_finite_verb || listed(SUBJECT_PRONOUN, first) {
+        Shape::Statement
+    } else if is_report(rest) || TIME.occurs_in(clause) || ends_in_past && !is_thing {
+        Shape::Report
+    } else if is_path || is_piece_of_work || is_thing && is_work_to_do(first, clause) {
+        Shape::Description
+    } else if is_thing {
+        Shape::Thing
+    } else {
+        Shape::Fragment
+    }
 }
 
-fn precedes_work(setting: &Setting) -> bool {
-    is_work(setting.rest) && is_imperative(setting.rest)
+fn is_predicate(first: &str, rest: &[&str], clause: &str) -> bool {
+    let second = rest.first().copied().unwrap_or_default();
+    let may_be_plural = second.is_empty() || is_finite_verb(second) || listed("for of", second);
+    is_finite_verb(first)
+        || is_past(first) && !ends_in_s(second)
+        || ends_in_s(first)
+            && !may_be_plural
+            && !is_function_word(first)
+            && !first.contains(['/', '.'])
+        || [CONJUNCTION, GREETING, "as vs versus not any flag option"]
+            .iter()
+            .any(|it| listed(it, first))
+        || listed(NEGATION, first) && second.is_empty()
+        || first == "from" && !Phrases("to").occurs_in(clause)
 }
 
-fn is_work(clause: &str) -> bool {
-    let clause = COURTESY.trim_start(clause);
-    WORK_VERB.begins(clause) || MORE_WORK.begins(clause)
+/// Whether a participle stands with no noun after it: "3 checks failed", "review pending".
+fn is_report(words: &[&str]) -> bool {
+    let before_phrases = words.split(|word| listed(PREPOSITION, word) || listed(CONJUNCTION, word));
+    let head = before_phrases.take(1).flatten().copied().collect::<Vec<_>>();
+    let has_object = |pair: &[&str]| is_past(pair[0]) && opens_object(pair[1]);
+    let is_participle = |word: &&str| is_past(word) || listed("pending failing running", word);
+    head.last().is_some_and(is_participle) || head.windows(2).any(has_object)
 }
 
-/// The phrase tells how to do the work, and not which bug, which meeting or which replacement.
-fn says_how_to_work(setting: &Setting) -> bool {
-    const TAKES_THE_PHRASE: Words = Words(
-        "issue|issues|problem|problems|bug|bugs|crash|error|conflict|meeting|call|chat|pair|\
-         integration|compatible|compatibility|replace|compare|discuss|share|sync|talk|agreed|stop|\
-         avoid|keep|remove|support|docs|section|work with|don't|not|never",
-    );
-    let clause = last_clause(PAUSE.trim_end(setting.lead));
-    let names_mode = MODE.begins(setting.taken) || setting.sentence.contains("using ");
-    let is_generic = Words("it|this|that|them|everything|all|these|thing").ends(clause);
-    let is_set_off = PAUSE.ends(setting.lead);
-    let is_product = Words("build|implement").begins(clause)
-        && Words("feature|app|service|tool|bot|cli|api").ends(clause);
-    let fits_phrase =
-        names_mode || is_set_off || is_generic || is_product || setting.sentence.contains("with ");
-    let is_afterthought = is_set_off && setting.standing != Standing::Proper;
-    let has_subclause = clause.split(' ').any(|word| word != "to" && SUBORDINATOR.has(word));
-    (closes_clause(setting)
-        || COLON.begins(setting.rest)
-        || Words("until|and").begins(setting.rest))
-        && fits_phrase
-        && !Words("than|instead of|and|or|but").ends(clause)
-        && (is_work(clause) || is_afterthought)
-        && is_imperative(clause)
-        && (is_generic || !has_subclause)
-        && !TAKES_THE_PHRASE.occurs_in(clause)
+/// Whether a noun phrase names something to make, or several things to work on. Any other may say
+/// who is meant: "ralph the dog".
+fn is_work_to_do(first: &str, clause: &str) -> bool {
+    let is_plural = words(clause).next_back().is_some_and(ends_in_s) && words(clause).count() < 5;
+    let is_whole = words(clause).count() == 1;
+    is_whole
+        || is_plural
+        || listed("a an every each everything these", first)
+        || Phrases("all the|all of").begins(clause)
+        || first.starts_with(QUOTE)
 }

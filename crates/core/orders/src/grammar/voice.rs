@@ -1,56 +1,59 @@
-//! Whose words a line is. Unmarked pastes read like prose; only what introduces them tells.
+//! Tells the user's own words from a text that they show without marking it.
 
-use super::Intent;
-use super::clause::last_line;
-use super::lexicon::TEXT_WORK;
-use super::words::Words;
-use crate::sketch::{BULLET, PASTE};
+use tenter_text::listed;
 
-const SPEAKER: Words = Words(
-    "user|human|assistant|claude|me|you|ai|bot|system|q|a|prompt|input|example|usage|subject|title|\
-     사용자|ユーザー|用户",
-);
-const POINTER: Words = Words("this|these|following|below|이거|이게|다음|この|これ|以下|这|下面");
-pub const GREETING: Words = Words("hi|hello|dear|hey all|hey team|hey everyone|good morning");
+use super::clause::{is_wordless, last_sentence, last_word, line_after, line_before};
+use super::shape::{Certainty, Shape};
+use super::task;
+use crate::marks::{BULLET, PASTE};
 
-/// Whether the keyword at `at` is in the user's own speech, and not in text they show.
-pub fn is_the_users(text: &str, at: usize, intent: Intent) -> bool {
-    let earlier = &text[..at];
-    let lead = last_line(earlier);
-    let above = earlier[..earlier.len() - lead.len()].trim_end();
-    let is_shown_in_line = lead.starts_with(BULLET)
-        || lead.split_once(": ").is_some_and(|(label, _)| {
-            SPEAKER.has(label)
-                || TEXT_WORK.occurs_in(label)
-                || !above.is_empty() && !label.contains(' ')
-        });
-    !is_shown_in_line && !is_shown_below(above, text, at, intent)
+/// The most that the words between `before` and `after` can be, given whose they seem to be.
+pub fn ceiling(before: &str, after: &str) -> Certainty {
+    let is_question = |text: &str| task::shape(text) == Shape::Question;
+    let above = lines_above(before);
+    let is_asked_about_above = is_question(above) && (!above.ends_with(PASTE) || is_shown(before));
+    let is_asked_about_below =
+        after.trim_end().rsplit_once('\n').is_some_and(|(_, last_line)| is_question(last_line));
+    if is_reported(before) || is_asked_about_above || is_asked_about_below && !is_wordless(above) {
+        Certainty::Mention
+    } else {
+        // Lines of a log or a list end in no full stop, and no blank line sets one apart.
+        let is_in_listing = is_amid_lines(before, after)
+            && !above.ends_with(['.', '!', '?', PASTE])
+            && !before[above.len()..].contains("\n\n");
+        Certainty::order_if(!is_shown(before) && !is_asked_about_below && !is_in_listing)
+    }
 }
 
-fn is_shown_below(above: &str, text: &str, at: usize, intent: Intent) -> bool {
-    let first_line = above.lines().next().unwrap_or_default();
-    let asks_about_text = TEXT_WORK.occurs_in(first_line)
-        && (first_line.ends_with(':') || POINTER.occurs_in(first_line))
-        || intent == Intent::Start && first_line.ends_with('?') && POINTER.occurs_in(first_line);
-    if above.ends_with(':') {
-        return true;
-    }
-    // A block that has its own bounds was the text in question, and it is over.
-    if last_line(above).starts_with(PASTE) && is_in_last_paragraph(text, at) {
-        return false;
-    }
-    let introduced = above.split_once(":\n").map(|(_, shown)| shown.trim_start());
-    asks_about_text
-        || introduced.is_some_and(|shown| {
-            let opens_paragraph = text[above.len()..].starts_with("\n\n");
-            let is_last_line = !text[at..].contains('\n');
-            GREETING.begins(shown)
-                || !(is_last_line || opens_paragraph && is_in_last_paragraph(text, at))
-        })
+/// Whether what follows `before` is given as someone's words, or as an example.
+pub fn is_reported(before: &str) -> bool {
+    let label = before.trim_end().strip_suffix(':').unwrap_or_default();
+    listed("say says said read reads wrote typed example usage message", last_word(label))
 }
 
-/// Marked pastes that follow do not count as paragraphs.
-fn is_in_last_paragraph(text: &str, at: usize) -> bool {
-    let later = text[at..].split_once("\n\n").map_or("", |(_, later)| later);
-    later.lines().all(|line| line.is_empty() || line.starts_with([PASTE, BULLET]))
+/// Whether a label, a bullet or a colon on the line above introduces what follows `before`.
+pub fn is_shown(before: &str) -> bool {
+    let line = line_before(before);
+    let above = lines_above(before);
+    // "Review this text:" introduces all that follows, unless that is marked as a paste or a list.
+    let is_material = above.split_once('\n').is_some_and(|(first_line, rest)| {
+        first_line.ends_with(':')
+            && !rest.trim_start().starts_with([PASTE, BULLET])
+            && task::shape(first_line) == Shape::Command
+    });
+    last_sentence(line).contains(": ")
+        || line.starts_with(BULLET)
+        || above.ends_with(':')
+        || is_material
+}
+
+/// Whether there are lines of words both above and below.
+pub fn is_amid_lines(before: &str, after: &str) -> bool {
+    let below = &after[line_after(after).len()..];
+    let lines_above = lines_above(before).lines().count();
+    !is_wordless(below) && (lines_above > 1 || lines_above == 1 && is_shown(before))
+}
+
+fn lines_above(before: &str) -> &str {
+    before[..before.len() - line_before(before).len()].trim_end()
 }

@@ -2,13 +2,13 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tenter_orders::Order;
+use tenter_orders::{Answer, Doubt, LoopState, Order};
 
-use crate::{label, read};
+use crate::{label, read, read_in};
 
 const PIECES: &str = "ralph|ulw|team|랄프|ラルフ|tenter|/tenter:ralph |use |stop |fix it|to |로 |で|用|\
     고쳐줘|して|修复| | | |\n|\r\n|\u{3000}|\u{feff}|\u{e002}|İ|:|：|,|.|。|?|—|\"|'|“|”|`|```|~~~|\\|\
-    --check|--max|--x|=|3|- |> |<a>|</a>|<pasted_content>|</pasted_content>|[image #|]|(|)|hunter2";
+    --check|--max|--x|=|3|- |> |<a>|</a>|<pasted_content>|</pasted_content>|[image #|]|(|)|cancel |그만|—max 3";
 
 fn prompts() -> impl Strategy<Value = String> {
     let piece = prop_oneof![
@@ -29,12 +29,18 @@ proptest! {
     })]
 
     #[test]
-    fn nothing_is_invented_and_the_reason_repeats_nothing(prompt in prompts()) {
-        let reading = read(&prompt);
-        prop_assert!(reading.why.ends_with('.') && !reading.why.contains("hunter2"));
-        if let Some(Order::Start { request: Ok(request), .. }) = reading.order {
+    fn nothing_is_invented(prompt in prompts()) {
+        let reading = read_in(LoopState::Live, &prompt);
+        if let Some(Order::Start { request: Ok(request), .. }) = reading.into_order() {
             prop_assert!(request.check.is_none_or(|check| prompt.contains(&check)));
             prop_assert_ne!(request.max, Some(0));
+        }
+    }
+
+    #[test]
+    fn the_words_of_a_hint_start_its_mode(prompt in prompts()) {
+        if let Answer::Doubt(Doubt::Start { mode, arguments }) = read(&prompt).answer {
+            prop_assert_eq!(label(&read(&format!("/tenter:{mode} {arguments}"))), mode);
         }
     }
 }
@@ -48,16 +54,16 @@ fn an_order_is_found_at_either_end_of_a_long_paste_and_keeps_it_whole() {
         (format!("{paste}\nralph fix it\n{paste}"), format!("{paste}\nfix it\n{paste}")),
         (format!("{log}\nralph fix it --max 2"), format!("{log}\nfix it")),
     ] {
-        let order = read(&prompt).order;
+        let order = read(&prompt).into_order();
         assert!(
             matches!(order, Some(Order::Start { request: Ok(found), .. }) if found.task == task)
         );
     }
 }
 
-/// The limit is loose enough for a busy machine, and far below what quadratic work would take.
+/// Quadratic work would not end in any time that a test run has.
 #[test]
-fn a_megabyte_of_repetition_is_no_order() {
+fn a_megabyte_of_repetition_is_read() {
     for unit in [
         "plain words ",
         "ralph ",
@@ -76,6 +82,6 @@ fn a_megabyte_of_repetition_is_no_order() {
         "ralph is.,",
     ] {
         let prompt = format!("So what {}?", unit.repeat(1_000_000 / unit.len()));
-        assert_eq!(label(&read(&prompt)), "none", "{unit}");
+        assert_eq!(read_in(LoopState::Live, &prompt).into_order(), None, "{unit}");
     }
 }

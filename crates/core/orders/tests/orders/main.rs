@@ -1,14 +1,14 @@
 //! Reads whole prompts through the public API.
 
 mod any_input;
-mod carrying_on;
-mod envelopes;
+mod commands;
 mod labelled;
 mod requests;
+mod steering;
 
 use std::sync::LazyLock;
 
-use tenter_orders::{Order, Reading, Trigger};
+use tenter_orders::{Answer, Doubt, LoopState, Order, Reading, Trigger};
 
 static MODES: LazyLock<[(&str, Vec<String>); 5]> = LazyLock::new(|| {
     [
@@ -22,18 +22,24 @@ static MODES: LazyLock<[(&str, Vec<String>); 5]> = LazyLock::new(|| {
 });
 
 fn read(prompt: &str) -> Reading<'static> {
-    let triggers =
-        MODES.each_ref().map(|(mode, keywords)| Trigger { mode, keywords, slash_only: false });
-    tenter_orders::read(prompt, &triggers)
+    read_in(LoopState::Absent, prompt)
 }
 
-/// The order in the words that the fixtures use.
+fn read_in(state: LoopState, prompt: &str) -> Reading<'static> {
+    let triggers =
+        MODES.each_ref().map(|(mode, keywords)| Trigger { mode, keywords, slash_only: false });
+    tenter_orders::read(prompt, &triggers, state)
+}
+
+/// The answer in the words that the fixtures use.
 fn label<'a>(reading: &Reading<'a>) -> &'a str {
-    match reading.order {
-        None => "none",
-        Some(Order::Start { mode, .. }) => mode,
-        Some(Order::Cancel { .. }) => "cancel",
-        Some(Order::Resume { .. }) => "resume",
-        Some(Order::Status) => "status",
+    match reading.answer {
+        Answer::Mention => "none",
+        Answer::Doubt(Doubt::Start { .. }) => "hint",
+        Answer::Doubt(Doubt::Stop) => "pause",
+        Answer::Order(Order::Start { mode, .. }) => mode,
+        Answer::Order(Order::Cancel { .. }) => "cancel",
+        Answer::Order(Order::Resume { .. }) => "resume",
+        Answer::Order(Order::Status) => "status",
     }
 }

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use tenter_orders::{BadOption, Order, Request, parse_duration};
+use tenter_orders::{BadOption, Order, Request};
 
 use crate::read;
 
 fn request(prompt: &str) -> Result<Request, BadOption> {
-    match read(prompt).order {
+    match read(prompt).into_order() {
         Some(Order::Start { request, .. }) => request,
         other => panic!("{prompt:?} gave {other:?}"),
     }
@@ -52,10 +52,26 @@ fn options_stand_before_the_task_or_at_its_end() {
         "ralph fix the tests\n--max 3\n--timeout 90m\n--check ‘make test’",
         "fix the tests, ralph --max 3 --timeout 90m --check `make test`",
         "fix the tests --max 3 --timeout 90m --check 'make test' ralph",
+        "ralph —check “make test” –max 3 fix the tests —-timeout=90m",
+        "ralph -check 'make test' fix the tests --max-iterations=3 -- timeout 90m",
+        "--max 3 --timeout 90m ralph fix the tests --check 'make test'",
         "/tenter:ralph --max 3 fix the tests --timeout 90m --check 'make test'",
         "/tenter:start ralph\u{3000}--max\u{3000}3 --timeout 90m --check 'make test' fix the tests",
     ] {
         assert_eq!(request(prompt).as_ref(), Ok(&expected), "{prompt}");
+    }
+}
+
+#[test]
+fn an_option_amid_the_task_is_taken() {
+    let filler = "Keep the API as it is.\n".repeat(300);
+    for (prompt, task) in [
+        ("ralph fix it --max 3 and tidy up".into(), "fix it and tidy up".into()),
+        ("ralph fix it\n    --max 3\nTidy up.".into(), "fix it\nTidy up.".into()),
+        (format!("ralph fix it\n{filler}--max 3\n{filler}."), format!("fix it\n{filler}{filler}.")),
+    ] {
+        let found = request(&prompt).unwrap();
+        assert_eq!((found.max, found.task), (Some(3), task));
     }
 }
 
@@ -140,6 +156,12 @@ fn a_one_word_check_needs_no_quotes_unless_arguments_may_follow() {
 fn flags_that_the_task_is_about_stay_in_it() {
     for task in [
         "make the --verbose flag work",
+        "add a --verbose flag",
+        "add --json and --quiet",
+        "make the exporter accept --dry-run",
+        "add these flags:\n--json\n--quiet",
+        "fix it —check the logs first",
+        "fix it\n- max 3 retries",
         "fix `tool --max 3`",
         "add a --timeout flag to the CLI",
         "add a --timeout flag",
@@ -201,26 +223,19 @@ fn a_bad_option_names_itself_its_value_and_the_fix() {
         ("ralph fix it --check cargo test", "--check has no quotes to show where `cargo` ends"),
         ("ralph --check=cargo test fix it", "--check has no quotes to show where `cargo` ends"),
         ("ralph --check 'true' && 'false' fix it", "--check goes on after its value"),
-        ("ralph fix the tests --check 'false' --max 3 for now", "--check stands in the middle"),
+        ("ralph fix it\nIt said:\n--check 'false'\nand the docs", "--check stands in the middle"),
+        ("ralph fix the crash with --timeout 5s", "--timeout stands in the middle"),
+        ("ralph fix the tests --chek \"make\"", "--chek is not an option"),
+        ("ralph fix the tests —chek “make” today", "--chek is not an option"),
+        ("ralph fix it\n--maks 3\nand the docs", "--maks is not an option"),
+        ("ralph fix the tests --budget 5", "--budget is not an option"),
         ("ralph --check fix the tests", "--check has no value: give"),
         ("ralph --check the parser", "--check has no value: give"),
         ("ralph --chek 'make' fix it", "--chek is not an option: the nearest is --check"),
-        (
-            "ralph --max-iterations 5 fix it",
-            "--max-iterations is not an option: the nearest is --max",
-        ),
+        ("ralph --max-iters 5 fix it", "--max-iters is not an option: the nearest is --max"),
         ("/tenter:ralph --timout=2h x", "--timout is not an option: the nearest is --timeout"),
     ] {
         let shown = request(prompt).expect_err(prompt).to_string();
         assert!(shown.starts_with(message), "{prompt}: {shown}");
-    }
-}
-
-#[test]
-fn a_duration_needs_a_unit_and_a_length() {
-    assert_eq!(parse_duration("2h"), Ok(Duration::from_hours(2)));
-    assert_eq!(parse_duration("90M"), parse_duration("1h30m"));
-    for text in ["", "0", "0s", "30", "-1h", "soon", "99999999999999999999h"] {
-        assert!(parse_duration(text).is_err(), "{text}");
     }
 }

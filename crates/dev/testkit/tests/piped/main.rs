@@ -8,6 +8,7 @@ mod cli;
 mod faults;
 mod knowledge;
 mod loops;
+mod orders;
 mod registry;
 mod secrets;
 mod stored_format;

@@ -1,35 +1,8 @@
-//! Who is speaking, slash commands, and modes that users define.
+//! Notes, slash commands, and modes that users define.
 
-use tenter_orders::{Order, Trigger, is_relayed, note};
+use tenter_orders::{LoopState, Trigger, note};
 
 use crate::{label, read};
-
-#[test]
-fn what_a_machine_relays_is_no_order() {
-    for opening in [
-        "<task-notification>",
-        "\u{feff}\n<teammate-message teammate_id=\"qa\">",
-        "<channel source=\"chat\">",
-        "<cross-session-message from=\"a\">",
-        "<system-reminder>",
-        "Stop hook feedback:",
-        "Another Claude session sent a message:",
-        "[SYSTEM NOTIFICATION - NOT USER INPUT]",
-    ] {
-        let prompt = format!("{opening}\nDone.\n\nralph fix the tests");
-        assert!(is_relayed(&prompt), "{opening}");
-        assert_eq!(read(&prompt).order, None, "{opening}");
-    }
-}
-
-#[test]
-fn the_user_may_speak_after_an_editors_context_or_about_an_envelope() {
-    let opened = "<ide_opened_file>Opened a.rs. cancel ralph</ide_opened_file>\nralph fix it";
-    for prompt in [opened, "<div> tags are unclosed\nralph fix it", "ralph parse <channel> tags"] {
-        assert!(!is_relayed(prompt), "{prompt}");
-        assert_eq!(label(&read(prompt)), "ralph", "{prompt}");
-    }
-}
 
 #[test]
 fn a_note_begins_with_its_label() {
@@ -58,16 +31,6 @@ fn slash_commands_need_no_grammar() {
 }
 
 #[test]
-fn steering_names_the_mode_and_not_its_keyword() {
-    assert_eq!(read("stop ulw").order, Some(Order::Cancel { mode: Some("ultrawork") }));
-    assert_eq!(
-        read("resume team").order,
-        Some(Order::Resume { mode: Some("team"), otherwise: None })
-    );
-    assert_eq!(read("cancel tenter").order, Some(Order::Cancel { mode: None }));
-}
-
-#[test]
 fn a_users_own_mode_obeys_the_same_grammar() {
     let keywords = ["Deep Clean".into(), "Уборка".into(), "docs:".into(), String::new()];
     for (prompt, by_keyword, when_slash_only) in [
@@ -84,7 +47,11 @@ fn a_users_own_mode_obeys_the_same_grammar() {
     ] {
         for (slash_only, expected) in [(false, by_keyword), (true, when_slash_only)] {
             let triggers = [Trigger { mode: "tidy", keywords: &keywords, slash_only }];
-            assert_eq!(label(&tenter_orders::read(prompt, &triggers)), expected, "{prompt}");
+            assert_eq!(
+                label(&tenter_orders::read(prompt, &triggers, LoopState::Absent)),
+                expected,
+                "{prompt}"
+            );
         }
     }
 }
