@@ -96,16 +96,17 @@ impl Activity {
         let last_write = born.max(modified);
         let is_written_by_command = last_write.is_some_and(|it| self.wrote_at(it, file, is_in_own));
         let is_born_by_command = born.is_some_and(|it| self.wrote_at(it, file, is_in_own));
-        let mut versions = self.earlier_versions(file, is_written_by_command).peekable();
-        if versions.peek().is_none() {
+        let edits = self.edits.iter().filter(|edit| edit.path == file).count();
+        if edits == 0 {
             // `sed -i` and the like put a new file in the place of the old one.
             let is_new =
                 || is_in_own || self.first_effect_on(file).is_none_or(|it| it == Effect::Overwrite);
             return is_written_by_command && is_born_by_command && is_new();
         }
-        versions.any(|it| it.is_none())
-            || is_in_own
-            || self.first_effect_on(file) == Some(Effect::Overwrite)
+        let versions: Vec<_> = self.earlier_versions(file, is_written_by_command).collect();
+        let began_by_command =
+            || is_in_own || self.first_effect_on(file) == Some(Effect::Overwrite);
+        versions.contains(&None) || (versions.len() == edits && began_by_command())
     }
 
     /// Whether all that the tracked `file` differs in from the last commit is Claude's doing.

@@ -9,9 +9,12 @@ use tenter_toolchains::{Role, is_dependency_folder, is_generated_folder, role};
 
 use crate::wildcard;
 
-/// Folders whose name says so in any kind of project.
-const SCRATCH_FOLDERS: &str = "build dist out target coverage tmp temp .tmp cache .cache caches \
-    *-cache *_cache log logs generated";
+/// Names that say so in any kind of project, unless git tracks what is in them.
+const SCRATCH_FOLDERS: &str = "build _build dist out target vendor coverage generated tmp temp .tmp \
+    cache .cache caches *-cache *_cache log logs _site pods cdk.out storybook-static .angular \
+    .aws-sam .dart_tool .docusaurus .expo .output .serverless .terraform .vite";
+/// Files that tools put in the folders that they make.
+const BUILD_MARKS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
 const BUILT_FILES: &str = "*.o *.a *.so *.dylib *.dll *.exe *.class *.jar *.war *.whl *.map \
     *.tmp *.orig *.rej *.bak *.out *.sock *.lock *.lockb package-lock.json pnpm-lock.yaml go.sum";
 /// The first bytes of ELF and Mach-O programs.
@@ -20,7 +23,8 @@ const PROGRAM_MARKS: [[u8; 4]; 2] = [*b"\x7fELF", *b"\xcf\xfa\xed\xfe"];
 const TEMPORARY_FOLDERS: &str =
     "/tmp /var/tmp /private/tmp /var/folders /private/var/folders /dev/shm";
 /// What a package manager or an installer puts back.
-const INSTALLED_FOLDERS: &str = "/usr /opt /nix /run /var/run /var/cache /var/log /var/lib/apt";
+const INSTALLED_FOLDERS: &str = "/usr/share /usr/local/bin /usr/local/go /usr/local/include \
+    /usr/local/lib /usr/local/share /run /var/run /var/cache /var/log /var/lib/apt";
 /// The same, within the home folder.
 const INSTALLED_IN_HOME: &str = ".npm .pnpm-store .yarn .bun .deno .nvm .node-gyp .cargo/registry \
     .cargo/git .rustup .m2/repository .gradle .ivy2 .nuget .gem .pyenv .rbenv .asdf .sdkman .conda \
@@ -49,14 +53,19 @@ pub(crate) fn is_named_as_generated(path: &Path) -> bool {
         })
 }
 
-/// Whether tools write `folder`. One that git ignores needs no manifest beside it to show that.
-pub(crate) fn is_generated(folder: &Path, is_ignored: bool) -> bool {
-    let has_sibling = |name: &str| is_ignored || folder.with_file_name(name).exists();
-    is_named(SCRATCH_FOLDERS, folder)
+/// Whether a build writes `folder`, even if git tracks it.
+pub(crate) fn is_build_output(folder: &Path) -> bool {
+    let has_sibling = |name: &str| folder.with_file_name(name).exists();
+    name_of(folder) == "dist"
         || is_generated_folder(name_of(folder), &has_sibling)
-        || ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"]
-            .iter()
-            .any(|it| folder.join(it).exists())
+        || BUILD_MARKS.iter().any(|mark| folder.join(mark).exists())
+}
+
+/// Whether tools write the untracked `folder`. An ignored one needs no manifest beside it.
+pub(crate) fn is_generated(folder: &Path, is_ignored: bool) -> bool {
+    is_named(SCRATCH_FOLDERS, folder)
+        || is_generated_folder(name_of(folder), &|_| is_ignored)
+        || is_build_output(folder)
 }
 
 pub(crate) fn holds_dependencies(folder: &Path) -> bool {

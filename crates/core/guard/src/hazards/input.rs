@@ -36,6 +36,10 @@ fn printed(command: &Command) -> Vec<String> {
     } else if listed("psql mysql mariadb sqlite3", command.program()) {
         // A query that writes statements has them in its strings.
         words.flat_map(|word| word.split('\'').skip(1).step_by(2)).map(str::to_owned).collect()
+    } else if listed("pg_dump mysqldump", command.program())
+        && command.words().any(|word| listed("--clean --add-drop-table --add-drop-database", word))
+    {
+        vec!["DROP TABLE".to_owned()]
     } else {
         here_document(command).into_iter().collect()
     }

@@ -70,32 +70,43 @@ impl<'w, 'a> Losses<'w, 'a> {
         {
             return;
         }
-        if self.is_scratch(&path)
-            || below_base().any(|it| it.is_dir() && disposable::is_generated(it, false))
-        {
+        if self.is_scratch(&path) || below_base().any(disposable::is_build_output) {
             return self.add_repositories(&path, branch);
         }
-        let Some(top) = top else { return self.add_tree(&path, self.branch_at(&path, branch)) };
+        let Some(top) = top else {
+            let untracked = below_base().last().unwrap_or(&path).to_owned();
+            return self.add_within(
+                &Uncommitted { path: untracked, state: State::New },
+                &path,
+                names,
+            );
+        };
         let Some(uncommitted) = self.work.all_uncommitted(top) else {
             return self.paths.push(path);
         };
-        for entry in
-            uncommitted.iter().filter(|it| it.path.starts_with(&path) || path.starts_with(&it.path))
-        {
-            let deeper = if entry.path.starts_with(&path) { &entry.path } else { &path };
-            let is_ignored = entry.state == State::Ignored;
-            let mut between = deeper.ancestors().skip(1).take_while(|it| *it != top);
-            if deeper.symlink_metadata().is_ok()
-                && !between.any(|it| disposable::is_generated(it, is_ignored))
-            {
-                let is_picked = |names| {
-                    deeper
-                        .strip_prefix(&path)
-                        .is_ok_and(|it| it.iter().any(|name| is_named(names, name.as_ref())))
-                };
-                let names = names.filter(|names| !is_picked(names));
-                self.add_entry(&Uncommitted { path: deeper.clone(), state: entry.state }, names);
+        for entry in uncommitted.iter() {
+            if let Ok(inside) = entry.path.strip_prefix(&path) {
+                let is_picked = |names| inside.iter().any(|name| is_named(names, name.as_ref()));
+                let mut between = entry.path.ancestors().take_while(|it| *it != path);
+                if entry.path.symlink_metadata().is_ok()
+                    && !between.any(disposable::is_build_output)
+                {
+                    self.add_entry(entry, names.filter(|names| !is_picked(names)));
+                }
+            } else if path.starts_with(&entry.path) {
+                self.add_within(entry, &path, names);
             }
+        }
+    }
+
+    /// Adds `path`, which is or lies in the `untracked` folder.
+    fn add_within(&mut self, untracked: &Uncommitted, path: &Path, names: Option<&str>) {
+        let is_ignored = untracked.state == State::Ignored;
+        let mut above = path.ancestors().skip(1).take_while(|it| it.starts_with(&untracked.path));
+        if above.any(|folder| disposable::is_generated(folder, is_ignored)) {
+            self.add_repositories(path, Branch { names, ..Branch::default() });
+        } else {
+            self.add_entry(&Uncommitted { path: path.to_owned(), state: untracked.state }, names);
         }
     }
 
@@ -190,15 +201,14 @@ impl<'w, 'a> Losses<'w, 'a> {
             return false;
         }
         // A linked work tree or a submodule keeps its history elsewhere.
-        match git.is_file().then(|| self.work.all_uncommitted(folder)).flatten() {
-            Some(uncommitted) => {
-                let work = uncommitted.iter().filter(|it| it.state != State::Ignored);
-                self.paths.extend(work.take(MOST_LOSSES).map(|it| it.path.clone()));
-            }
-            None => {
-                self.has_repository = true;
-                self.paths.push(folder.to_owned());
-            }
+        if git.is_file()
+            && let Some(uncommitted) = self.work.all_uncommitted(folder)
+        {
+            let work = uncommitted.iter().filter(|it| it.state != State::Ignored);
+            self.paths.extend(work.take(MOST_LOSSES).map(|it| it.path.clone()));
+        } else {
+            self.has_repository = true;
+            self.paths.push(folder.to_owned());
         }
         true
     }

@@ -33,6 +33,7 @@ pub(super) fn object(
     let is_copied =
         |other: &Command| listed(COPIERS, other.program()) && other.status == Status::Succeeded;
     match (work.sight(), change.effect) {
+        _ if command.program().starts_with("trash") => None,
         (Sight::Local, Effect::Delete | Effect::DeleteTree) => {
             deleted(&target, change.effect, command, work).filter(|_| !mentions.any(is_copied))
         }

@@ -92,7 +92,9 @@ impl Target {
                 });
                 paths = matching.take(MOST_MATCHES).map(|entry| entry.path()).collect();
             } else {
-                paths.iter_mut().for_each(|path| path.push(component));
+                for path in &mut paths {
+                    path.push(component);
+                }
             }
         }
         paths.retain(|path| path.symlink_metadata().is_ok());

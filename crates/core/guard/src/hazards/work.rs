@@ -112,7 +112,9 @@ impl<'a> Work<'a> {
         // Claude may drop its own work beside the user's. If it has none, it must mean the user's.
         let is_exact = !found.is_empty() && !self.changes_tracking && !self.activity().is_empty();
         let mut losses = Losses::new(self, if is_exact { files } else { all });
-        found.iter().for_each(|entry| losses.add_entry(entry, None));
+        for entry in &found {
+            losses.add_entry(entry, None);
+        }
         Some(format!("uncommitted work in {}", losses.description()?))
     }
 

@@ -50,7 +50,7 @@ impl<'a> Invocation<'a> {
             all.push(new(program, words));
             match (program, words) {
                 ("docker-compose", _) => {
-                    all.push(Self { implied_subcommand: Some("compose"), ..new("docker", words) })
+                    all.push(Self { implied_subcommand: Some("compose"), ..new("docker", words) });
                 }
                 ("docker", [first, rest @ ..]) if first.text == "compose" => {
                     all.push(new("docker-compose", rest));

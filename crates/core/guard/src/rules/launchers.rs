@@ -48,7 +48,15 @@ const LAUNCHERS: &[Launcher] = &[
     },
     Launcher {
         programs: "cargo dotnet",
+        subcommands: "tool",
         own: Some("add bench build check clean init install new publish remove rm run test update"),
+        ..INTERPRETER
+    },
+    Launcher {
+        programs: "npm",
+        valued: "-w --prefix --workspace",
+        subcommands: "run run-script",
+        own: None,
         ..INTERPRETER
     },
     Launcher { programs: "microk8s minikube k3s", ..INTERPRETER },
@@ -72,12 +80,15 @@ pub(super) fn launched<'a>(program: &'a str, words: &'a [Word]) -> Option<(&'a s
             return None;
         } else if program == "yarn" && name.text == "workspace" {
             rest = arguments.get(1..)?;
-        } else if listed(launcher.subcommands, &name.text) {
+        } else if listed(launcher.subcommands, &name.text) || (has_subcommand && name.text == "run")
+        {
             has_subcommand = true;
             rest = arguments;
         } else {
             let is_tool = has_subcommand || !listed(launcher.own?, &name.text);
-            return is_tool.then(|| (tool_name(&name.text), arguments));
+            // `npm run cdk -- destroy`
+            let separator = usize::from(arguments.first().is_some_and(|it| it.text == "--"));
+            return is_tool.then(|| (tool_name(&name.text), &arguments[separator..]));
         }
     }
 }

@@ -141,6 +141,13 @@ fn what_a_build_makes_again_is_free() {
 }
 
 #[test]
+fn a_tracked_folder_is_source_whatever_it_is_called() {
+    let session = Session::after(&["src/cache/a.rs", "src/build/a.rs"]);
+    session.scratch.git("add src");
+    session.assert(DELETE, &["rm -rf src/cache", "rm src/build/a.rs"]);
+}
+
+#[test]
 fn a_repository_is_kept_whatever_its_folders_are_called() {
     let session = Session::after(&[]);
     for folder in ["../../build/a", "../../out/b/c", "../../tmp/d", "tmp/e", "node_modules/f"] {

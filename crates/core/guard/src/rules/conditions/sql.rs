@@ -64,6 +64,7 @@ pub(super) fn first_loss<'a>(client: &str, texts: impl Iterator<Item = &'a str>)
     let mut session = Session {
         dialect: AnyDialect { is_mysql: listed(MYSQL_CLIENTS, client) },
         new_tables: Vec::new(),
+        is_in_definition: false,
         is_in_transaction: false,
         uncommitted_loss: None,
     };
@@ -75,6 +76,8 @@ struct Session {
     dialect: AnyDialect,
     /// Those that it has created, and so may drop.
     new_tables: Vec<Token>,
+    /// Whether the statements are the body of a trigger or a procedure, which do not run now.
+    is_in_definition: bool,
     is_in_transaction: bool,
     uncommitted_loss: Option<String>,
 }
@@ -108,38 +111,37 @@ impl Session {
         depth: usize,
         runs_strings: bool,
     ) -> Option<String> {
-        match statement {
-            [first, rest @ ..]
-                if depth == 0
-                    && is(first, "BEGIN START")
-                    && rest.iter().all(is_transaction_mode) =>
-            {
-                self.is_in_transaction = true;
-                return None;
-            }
-            [first, rest @ ..] if is(first, "ROLLBACK ABORT") && !has(rest, "TO") => {
-                self.is_in_transaction = false;
-                self.uncommitted_loss = None;
-                return None;
-            }
-            [first, ..] if is(first, "COMMIT END") => {
-                self.is_in_transaction = false;
-                return self.uncommitted_loss.take();
-            }
-            [first, rest @ ..] if is(first, "CREATE") && !has(rest, "REPLACE") => {
-                let name =
-                    rest.iter().take(3).position(|it| is(it, "TABLE")).map(|at| &rest[at + 1..]);
-                self.new_tables
-                    .extend(name.and_then(unqualified_name).filter(|it| !is(it, "IF")).cloned());
-                return None;
-            }
-            [first, ..] if is(first, "CREATE GRANT REVOKE MERGE") => return None,
-            [first, rest @ ..] if is(first, "EXPLAIN") && !has(rest, "ANALYZE") => return None,
-            _ => {}
+        let (first, rest) = statement.split_first()?;
+        if self.is_in_definition {
+            self.is_in_definition =
+                !is(first, "END") || rest.first().is_some_and(|it| is(it, "IF LOOP CASE WHILE"));
+        } else if depth == 0 && is(first, "BEGIN START") && rest.iter().all(is_transaction_mode) {
+            self.is_in_transaction = true;
+        } else if is(first, "ROLLBACK ABORT") && !has(rest, "TO") {
+            self.is_in_transaction = false;
+            self.uncommitted_loss = None;
+        } else if is(first, "COMMIT END") {
+            self.is_in_transaction = false;
+            return self.uncommitted_loss.take();
+        } else if is(first, "CREATE") {
+            self.note_creation(rest);
+        } else if !is(first, "GRANT REVOKE MERGE EXPLAIN") || has(rest, "ANALYZE") {
+            return self.loss_by(statement, depth, runs_strings || is(first, "DO EXEC EXECUTE"));
         }
-        if depth < DEEPEST_STRING
-            && (runs_strings || statement.first().is_some_and(|it| is(it, "DO EXEC EXECUTE")))
-        {
+        None
+    }
+
+    fn note_creation(&mut self, definition: &[Token]) {
+        self.is_in_definition = has(definition, "TRIGGER PROCEDURE FUNCTION")
+            && has(definition, "BEGIN")
+            && !has(definition, "END");
+        let keyword = definition.iter().take(2).position(|it| is(it, "TABLE"));
+        let name = keyword.and_then(|position| unqualified_name(&definition[position + 1..]));
+        self.new_tables.extend(name.filter(|it| !is(it, "IF")).cloned());
+    }
+
+    fn loss_by(&mut self, statement: &[Token], depth: usize, runs_strings: bool) -> Option<String> {
+        if runs_strings && depth < DEEPEST_STRING {
             let loss =
                 statement.iter().filter_map(string).find_map(|code| self.run(code, depth + 1));
             if loss.is_some() {
@@ -278,6 +280,11 @@ mod tests {
             ("psql", "create table if not exists a (b int); drop table a", "drop table a"),
             ("psql", "drop table a; select 'unclosed", "drop table a"),
             ("mysql", "select 'it\\'s'; # don't\ndrop table `a`", "drop table `a`"),
+            (
+                "sqlite3",
+                "create trigger a after insert on b begin select 1; end; drop table b",
+                "drop table b",
+            ),
             ("mysql", "begin; truncate a; rollback", "truncate a"),
             ("sqlcmd", "use a\nGO\ndelete from b", "delete from b"),
         ] {
@@ -295,6 +302,7 @@ mod tests {
             "insert into a values (1) on conflict (b) do update set c = 1",
             "create or replace function a() returns void as $$ delete from b $$ language sql",
             "create temp table a (b int); delete from a; drop table a",
+            "create trigger a after insert on b begin select 1; update c set d = 1; end",
             "grant delete, truncate on a to b",
             "explain delete from a",
             "begin; drop table a; rollback",
