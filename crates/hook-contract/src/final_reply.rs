@@ -115,6 +115,20 @@ impl<E: Event> FinalReply<E> {
         })
     }
 
+    /// Passes each message for the user or for Claude through `change`, for example to take out
+    /// control characters. Data, such as a tool's input or a path to watch, stays as it is.
+    pub fn map_messages(self, change: fn(&str) -> String) -> Self {
+        Self(match self.0 {
+            Kind::Ordinary(reply) => Kind::Ordinary(reply.map_messages(change)),
+            Kind::Halt { reason } => Kind::Halt { reason: change(&reason) },
+            Kind::Wake { text } => Kind::Wake { text: change(&text) },
+            Kind::Later { limit, work } => {
+                let work = move || Ok(work()?.as_deref().map(change));
+                Kind::Later { limit, work: Box::new(work) }
+            }
+        })
+    }
+
     /// Does any work that is left. Before it, `print_line` gets the line that lets the client go on.
     pub(crate) fn finish(self, print_line: &dyn Fn(&str)) -> Result<Answer> {
         let reply = match self.0 {

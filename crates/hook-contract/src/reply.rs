@@ -11,6 +11,15 @@ use crate::events::{
     PreToolUse, TaskCompleted, TaskCreated, TeammateIdle, WorktreeCreate,
 };
 
+/// The fields of a reply that hold words for the user or for Claude.
+const MESSAGE_FIELDS: [&str; 5] = [
+    "/systemMessage",
+    "/reason",
+    "/hookSpecificOutput/additionalContext",
+    "/hookSpecificOutput/permissionDecisionReason",
+    "/hookSpecificOutput/decision/message",
+];
+
 /// What the process leaves behind: all that the client sees of a hook.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Answer {
@@ -52,6 +61,21 @@ impl<E: Event> Reply<E> {
             self.plain.exit_code = 1;
         }
         self.plain.stderr = join_lines(&self.plain.stderr, message.into());
+        self
+    }
+
+    pub(crate) fn map_messages(mut self, change: fn(&str) -> String) -> Self {
+        let mut reply = Value::Object(self.fields);
+        for pointer in MESSAGE_FIELDS {
+            if let Some(Value::String(text)) = reply.pointer_mut(pointer) {
+                *text = change(text);
+            }
+        }
+        self.fields = reply.as_object_mut().map(std::mem::take).unwrap_or_default();
+        self.plain.stderr = change(&self.plain.stderr);
+        if E::NAME == PreCompact::NAME {
+            self.plain.stdout = change(&self.plain.stdout);
+        }
         self
     }
 

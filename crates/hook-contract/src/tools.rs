@@ -90,6 +90,8 @@ pub struct Agent {
     pub prompt: String,
     /// The kind of agent.
     pub subagent_type: Option<String>,
+    /// The name by which Claude will address it, where Claude gave one.
+    pub name: Option<String>,
     /// The model, where Claude chose one.
     pub model: Option<String>,
 }
@@ -105,7 +107,7 @@ pub struct Schedule {
     pub durable: bool,
 }
 
-/// The input of `TaskStop`.
+/// The input of `TaskStop`, and its result, in which a name has become an id.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[serde(default)]

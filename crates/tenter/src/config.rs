@@ -2,12 +2,11 @@
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use serde_json::{Value, json};
+use serde_json::json;
 use tenter_config::{Config, Effective, PROJECT_FILE};
 use tenter_runtime::Context;
-use tenter_text::redact;
 
-use crate::output::{BAD, NOTE, Output};
+use crate::output::{BAD, NOTE, Output, redact_strings};
 
 const GRANT: &str = "\
 Claude can now run this project's tests, builds and lints without asking. Claude can also edit
@@ -77,17 +76,9 @@ pub fn show(context: &Context) -> Output {
 fn masked_values(config: &Config) -> Vec<Effective> {
     let mut values = config.effective();
     for row in &mut values {
-        mask(&mut row.value);
+        redact_strings(&mut row.value);
     }
     values
-}
-
-fn mask(value: &mut Value) {
-    match value {
-        Value::String(text) => *text = redact(text).into_owned(),
-        Value::Array(items) => items.iter_mut().for_each(mask),
-        _ => {}
-    }
 }
 
 impl Trust {

@@ -14,12 +14,15 @@ mod sessions;
 mod statusline;
 mod upkeep;
 
+use std::env;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use hook_contract::Session;
 use tenter_runtime::Context;
+use tenter_text::{is_printable, printable};
 
 use crate::output::Output;
 
@@ -76,7 +79,12 @@ fn main() -> ExitCode {
         Ok(cli) => cli,
         // Never clap's usual 2: from a hook, the client reads that as "block".
         Err(error) => {
-            let _ = error.print();
+            // The complaint repeats the argument.
+            let _ = if env::args_os().all(|it| it.to_string_lossy().chars().all(is_printable)) {
+                error.print()
+            } else {
+                write!(io::stderr(), "{}", printable(&error.to_string()))
+            };
             return u8::from(error.use_stderr()).into();
         }
     };
@@ -88,13 +96,13 @@ fn main() -> ExitCode {
 fn run(command: Command, context: &Context, as_json: bool) -> Result<Output> {
     match command {
         Command::Check(check) => check.run(context, as_json),
-        Command::Status(status) => status.run(context),
+        Command::Status(status) => status.run(context).map(Output::redacted),
         Command::Cancel(cancel) => cancel.run(context),
-        Command::Log(log) => log.run(context),
+        Command::Log(log) => log.run(context).map(Output::redacted),
         Command::Explain(explain) => Ok(explain.run(context)),
         Command::Config => Ok(config::show(context)),
         Command::Trust(trust) => trust.run(context),
-        Command::Doctor => Ok(doctor::examine(context)),
+        Command::Doctor => Ok(doctor::examine(context).redacted()),
         Command::Memory(memory) => memory.run(context),
         Command::Stats => upkeep::stats(context),
         Command::Prune(prune) => prune.run(context),

@@ -1,12 +1,14 @@
 //! `tenter memory`.
 
-use anyhow::{Context as _, Result};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
 use clap::{Args, Subcommand};
 use serde_json::json;
-use tenter_knowledge::memory::{Memory, Note, OMC_FILE, omc_notes};
+use tenter_knowledge::memory::{self, Import, Memory, Note, OMC_FILE, StrandedNotes, omc_notes};
 use tenter_runtime::Context;
-use tenter_store::Folder;
-use tenter_text::{count, one_line, redact};
+use tenter_text::count;
+use tenter_worktree::resolve;
 
 use crate::output::{BAD, HEADING, Output};
 
@@ -38,36 +40,49 @@ enum Action {
     },
     /// Forget a note or a learned command
     Forget { id: u32 },
-    /// Bring in the notes that you wrote under oh-my-claudecode
-    Import,
+    /// Bring in the notes that you wrote under oh-my-claudecode, or in another folder
+    Import {
+        /// Where a project is, or was before it moved
+        #[arg(long, value_name = "FOLDER")]
+        from: Option<PathBuf>,
+    },
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<Output> {
-        let folder = context.project_state()?;
+        let news = context.attempt(memory::follow_rename(context)).flatten();
         let kept = |note: Note| {
             Output::new(json!(note)).with_line(format!("Note {}: {}", note.id, note.text))
         };
-        match self.action.unwrap_or(Action::List) {
-            Action::List => Ok(list(&folder.read()?)),
+        let mut output = match self.action.unwrap_or(Action::List) {
+            Action::List => list(context)?,
             Action::Add { text } => {
-                folder.update(|memory: &mut Memory| memory.add(&text.join(" ")))?.map(kept)
+                kept(Memory::update(context, |memory| memory.add(&text.join(" ")))??)
             }
             Action::Edit { id, text } => {
-                folder.update(|memory: &mut Memory| memory.edit(id, &text.join(" ")))?.map(kept)
+                kept(Memory::update(context, |memory| memory.edit(id, &text.join(" ")))??)
             }
             Action::Forget { id } => {
-                let text = folder.update(|memory: &mut Memory| memory.forget(id))??;
-                Ok(Output::new(json!({"forgot": id, "text": text}))
-                    .with_line(format!("Forgot {id}: {text}")))
+                let text = Memory::update(context, |memory| memory.forget(id))??;
+                Output::new(json!({"forgot": id, "text": text}))
+                    .with_line(format!("Forgot {id}: {text}"))
             }
-            Action::Import => import(context, &folder),
+            Action::Import { from: None } => import_from_omc(context)?,
+            Action::Import { from: Some(folder) } => import_from_folder(context, &folder)?,
+        };
+        if let Some(news) = news {
+            output.line(news);
         }
+        Ok(output)
     }
 }
 
-fn list(memory: &Memory) -> Output {
-    let mut output = Output::new(json!({"notes": memory.notes, "commands": memory.commands}));
+fn list(context: &Context) -> Result<Output> {
+    let memory = Memory::of(context)?;
+    let stranded = if memory.notes.is_empty() { stranded_notes(context)? } else { Vec::new() };
+    let mut output = Output::new(
+        json!({"notes": memory.notes, "commands": memory.commands, "stranded": stranded}),
+    );
     let notes: Vec<_> =
         memory.notes.iter().map(|note| (note.id, note.text.replace('\n', "\n     "))).collect();
     let commands: Vec<_> =
@@ -84,32 +99,46 @@ fn list(memory: &Memory) -> Output {
             output.line(format!("{id:3}  {text}"));
         }
     }
-    output
+    for notes in &stranded {
+        output.line(notes.describe());
+    }
+    Ok(output)
 }
 
-fn import(context: &Context, folder: &Folder) -> Result<Output> {
+/// The history of sessions knows the folders of notes that were written before those were listed.
+fn stranded_notes(context: &Context) -> Result<Vec<StrandedNotes>> {
+    let history = tenter_session::upkeep::history(&context.store)?;
+    let folders: Vec<PathBuf> = history.into_iter().map(|session| session.project).collect();
+    memory::stranded_notes(context, &folders)
+}
+
+fn import_from_omc(context: &Context) -> Result<Output> {
     let json = context
         .project
         .read(OMC_FILE)?
         .with_context(|| format!("this project has no {OMC_FILE}"))?;
     let texts = omc_notes(&json).context(OMC_FILE)?;
-    let (added, refused) = folder.update(|memory: &mut Memory| {
-        let before = memory.notes.len();
-        let refusal = |text: &String| {
-            memory.add(text).err().map(|why| format!("\"{}\": {why}", one_line(&redact(text), 60)))
-        };
-        let refused: Vec<String> = texts.iter().filter_map(refusal).collect();
-        (memory.notes.len() - before, refused)
-    })?;
-    let known = texts.len() - added - refused.len();
+    let import = Memory::update(context, |memory| memory.import(&texts))?;
+    Ok(describe(&import, &format!(" {OMC_FILE} is unchanged.")))
+}
+
+fn import_from_folder(context: &Context, folder: &Path) -> Result<Output> {
+    let folder = resolve(&context.cwd.join(folder));
+    let import = memory::import_from(context, &folder)?;
+    ensure!(import != Import::default(), "there are no notes for {}", folder.display());
+    Ok(describe(&import, ""))
+}
+
+fn describe(import: &Import, remark: &str) -> Output {
+    let Import { added, already_known, refused } = import;
     let mut output =
-        Output::new(json!({"imported": added, "already_known": known, "refused": refused}));
+        Output::new(json!({"imported": added, "already_known": already_known, "refused": refused}));
     output.line(format!(
-        "Imported {}; {known} already known. {OMC_FILE} is unchanged.",
-        count(added, "note")
+        "Imported {}; {already_known} already known.{remark}",
+        count(*added, "note")
     ));
-    for refusal in &refused {
+    for refusal in refused {
         output.styled(BAD, "not imported: ", refusal);
     }
-    Ok(output.exit_with((!refused.is_empty()).into()))
+    output.exit_with((!refused.is_empty()).into())
 }

@@ -1,13 +1,13 @@
 //! What a command has to say, and the one place that prints it.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::builder::styling::{AnsiColor, Style};
 use serde_json::{Value, json};
-use tenter_text::printable;
+use tenter_text::{is_printable, printable, redact};
 use unicode_width::UnicodeWidthStr;
 
 pub const GOOD: Style = AnsiColor::Green.on_default();
@@ -76,9 +76,38 @@ impl Output {
         self
     }
 
+    /// Masks all that may be a secret, for output that people share.
+    pub fn redacted(mut self) -> Self {
+        self.text = redact(&self.text).into_owned();
+        self.json.iter_mut().for_each(redact_strings);
+        self
+    }
+
     pub fn exit_with(self, exit_code: u8) -> Self {
         Self { exit_code, ..self }
     }
+}
+
+pub fn redact_strings(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = redact(text).into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(redact_strings),
+        Value::Object(fields) => fields.values_mut().for_each(redact_strings),
+        _ => {}
+    }
+}
+
+/// JSON itself escapes only some of the characters that a terminal acts on.
+fn printable_json(json: &Value) -> String {
+    let mut text = String::new();
+    for character in format!("{json:#}").chars() {
+        if is_printable(character) {
+            text.push(character);
+        } else {
+            let _ = write!(text, "\\u{:04x}", u32::from(character));
+        }
+    }
+    text
 }
 
 /// Colour is dropped for pipes and under `NO_COLOR`. A reader that has gone away is no error.
@@ -94,7 +123,7 @@ pub fn print(output: Result<Output>, as_json: bool, notices: &[String]) -> ExitC
         Output::new(json!({"error": format!("{error:#}")})).exit_with(1)
     });
     let written = match output.json {
-        Some(json) if as_json => writeln!(io::stdout(), "{json:#}"),
+        Some(json) if as_json => writeln!(io::stdout(), "{}", printable_json(&json)),
         _ if output.is_verbatim => io::stdout().write_all(output.text.as_bytes()),
         _ => anstream::stdout().write_all(output.text.as_bytes()),
     };

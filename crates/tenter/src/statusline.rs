@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tenter_config::Workspace;
 use tenter_session::SessionState;
 use tenter_session::loops::Status;
-use tenter_text::{count, one_line};
+use tenter_text::{count, one_line, printable, redact};
 use tenter_worktree::resolve;
 
 use crate::client;
@@ -51,7 +51,7 @@ impl Statusline {
         let theirs = self.after.and_then(|command| output_of(&command, &input));
         let ours = line(workspace, &input)
             .unwrap_or_else(|error| one_line(&format!("tenter: {error}"), 100));
-        let lines = theirs.into_iter().chain([ours]).filter(|line| !line.is_empty());
+        let lines = theirs.into_iter().chain([printable(&ours)]).filter(|line| !line.is_empty());
         Ok(Output::plain(lines.map(|line| line + "\n").collect()))
     }
 }
@@ -81,8 +81,10 @@ fn loop_parts(status: &Status) -> Vec<String> {
     };
     let result =
         status.last_check.as_ref().map_or("", |last| if last.passed { " ✓" } else { " ✗" });
-    let check =
-        status.check.as_ref().map_or("no check".into(), |check| one_line(check, 30) + result);
+    let check = status
+        .check
+        .as_ref()
+        .map_or("no check".into(), |check| one_line(&redact(check), 30) + result);
     let parts = [
         Some(format!("{mode} {}/{}", status.iteration, status.max.unwrap_or_default())),
         status.phase.clone(),

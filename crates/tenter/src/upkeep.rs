@@ -15,7 +15,7 @@ use tenter_text::elapsed;
 
 use crate::output::Output;
 
-/// Remove the data of old sessions; never a live loop, a note or a statistic
+/// Remove the data of old sessions; never a running loop, a note or a statistic
 #[derive(Args)]
 #[command(after_help = "Example:\n  tenter prune --older-than 2d")]
 pub struct Prune {
@@ -88,8 +88,8 @@ impl Totals {
 /// it.
 pub fn stats(context: &Context) -> Result<Output> {
     let history = tenter_session::upkeep::history(&context.store)?;
-    let (mut projects, mut modes) =
-        (BTreeMap::<String, Totals>::new(), BTreeMap::<String, Totals>::new());
+    let mut projects = BTreeMap::<String, Totals>::new();
+    let mut modes = BTreeMap::<String, Totals>::new();
     for session in &history {
         projects.entry(session.project.display().to_string()).or_default().add(
             session,

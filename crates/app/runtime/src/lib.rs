@@ -2,7 +2,7 @@
 //!
 //! On top of [`hook_contract::Hook`], a hook made with [`hook!`] obeys `TENTER_DISABLE` and its
 //! switch under `[hooks]`, logs its failures for `tenter doctor`, and passes on the store's
-//! notices.
+//! notices. None of its messages holds a character that a terminal would act on.
 
 mod context;
 
@@ -14,6 +14,7 @@ use std::rc::Rc;
 use hook_contract::events::Event;
 use hook_contract::{Input, Session};
 use tenter_store::{LogEntry, Store};
+use tenter_text::{clip, printable, redact};
 
 pub use anyhow::Result;
 pub use context::{Context, user_folders};
@@ -60,7 +61,7 @@ impl Hook {
                 Ok(FinalReply::silent())
             };
             let warnings = context.take_warnings();
-            Ok(warnings.into_iter().fold(reply?, FinalReply::warn))
+            Ok(warnings.into_iter().fold(reply?, FinalReply::warn).map_messages(printable))
         });
         Self { contract, ..self }
     }
@@ -75,7 +76,7 @@ impl Hook {
         let report = move |cause: &str| {
             let store = Store::new(user_folders().state);
             log(&store, self.name, self.session.borrow().as_ref(), true, cause);
-            tenter_text::redact(tenter_text::clip(cause, 4096).as_ref()).into_owned()
+            redact(&printable(&clip(cause, 4096))).into_owned()
         };
         self.contract.on_failure(report).run()
     }

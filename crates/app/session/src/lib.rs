@@ -3,6 +3,7 @@
 pub mod agents;
 pub mod checkpoint;
 pub mod commands;
+mod context_use;
 pub mod deliverables;
 pub mod loops;
 pub mod prompts;
@@ -10,4 +11,5 @@ mod state;
 pub mod upkeep;
 pub mod verdict;
 
+pub use context_use::ContextUse;
 pub use state::{OpenSession, SessionState};

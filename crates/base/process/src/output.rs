@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use tenter_text::{clip, clip_middle, one_line, printable, redact};
+use tenter_text::{clip, clip_middle, one_line, printable, redact_lightly};
 
 /// Longer lines are taken in pieces.
 const LINE_BYTES: usize = 4096;
@@ -61,7 +61,7 @@ impl Output {
         if text.contains("PRIVATE KEY") && text.contains("-----") {
             self.in_key_until =
                 if text.contains("-----END") { 0 } else { self.lines + MAX_KEY_LINES };
-        } else if self.lines <= self.in_key_until {
+        } else if self.lines <= self.in_key_until && may_be_part_of_key(&text) {
             return;
         }
         let says =
@@ -80,23 +80,25 @@ impl Output {
         self.tail.push_back((self.lines, buffer));
     }
 
-    /// The one line that says most, redacted: the first cause, or else the last line.
+    /// The one line that says most, lightly redacted: the first cause, or else the last line.
     pub fn gist(&self, budget: usize) -> String {
         let line =
             self.causes.first().or(self.tail.back()).map(|(_, line)| String::from_utf8_lossy(line));
-        one_line(&redact(&printable(&line.unwrap_or_default())), budget)
+        one_line(&redact_lightly(&printable(&line.unwrap_or_default())), budget)
     }
 
-    /// At most `budget` bytes, redacted and in the original order: the closing lines, then the
-    /// first causes, then what failed, then more of the end. `…` marks each gap.
+    /// At most `budget` bytes, lightly redacted and in the original order: the closing lines,
+    /// then the first causes, then what failed, then more of the end. `…` marks each gap.
     pub fn excerpt(&self, budget: usize) -> String {
         const GAP: &str = "…\n";
         let (mut chosen, mut used) = (BTreeMap::new(), 0);
         let mut choose = |lines: &mut dyn Iterator<Item = &Line>, percent: usize| {
             for (number, line) in lines {
-                let text =
-                    clip_middle(&redact(&printable(&String::from_utf8_lossy(line))), budget / 5)
-                        .into_owned();
+                let text = clip_middle(
+                    &redact_lightly(&printable(&String::from_utf8_lossy(line))),
+                    budget / 5,
+                )
+                .into_owned();
                 let cost = if chosen.contains_key(number) { 0 } else { text.len() + 1 + GAP.len() };
                 if used + cost > budget * percent / 100 {
                     break;
@@ -117,6 +119,13 @@ impl Output {
         }
         clip(excerpt.trim_end(), budget).into_owned()
     }
+}
+
+/// A failure may only mention a key's first line, and what follows that must be kept.
+fn may_be_part_of_key(line: &str) -> bool {
+    let runs = line.split(|c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c));
+    let lengths: Vec<usize> = runs.map(str::len).filter(|&length| length > 1).collect();
+    lengths.len() == 1 || lengths.iter().any(|&length| length >= 60)
 }
 
 /// A passing test may have "error" in its name.
@@ -140,6 +149,13 @@ mod tests {
         let text = "-----BEGIN OPENSSH PRIVATE KEY-----\nAAAAAAAABBBB\n-----END OPENSSH PRIVATE KEY-----\nafter";
         let excerpt = Output::from(text).excerpt(400);
         assert!(!excerpt.contains("AAAA") && excerpt.ends_with("after"), "{excerpt}");
+    }
+
+    #[test]
+    fn a_failure_that_only_names_secrets_is_kept_whole() {
+        let text = "expected -----BEGIN PRIVATE KEY-----\n\
+                    assert {'token': 'NUMBER'} != {'token': 'IDENT'}\n1 failed";
+        assert_eq!(Output::from(text).excerpt(400), text);
     }
 
     #[test]

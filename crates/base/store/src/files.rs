@@ -1,6 +1,7 @@
 //! Owner-only files and their locks.
 
 use std::fs::{DirBuilder, File, OpenOptions};
+use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -37,6 +38,13 @@ fn create_folders_for(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
     folders.recursive(true).create(path.parent().unwrap_or(path))
+}
+
+/// Writes a file outside the state folder, as private as those inside it.
+pub fn write_private(path: &Path, text: &str) -> Result<()> {
+    create(path, File::options().write(true).truncate(true))
+        .and_then(|mut file| file.write_all(text.as_bytes()))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// An exclusive lock, held until it is dropped or its process dies.

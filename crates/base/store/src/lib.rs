@@ -21,7 +21,7 @@ use std::{fs, io};
 use anyhow::{Context, Result, ensure};
 
 pub use clock::{Clock, Tick};
-pub use files::Lock;
+pub use files::{Lock, write_private};
 pub use journal::Entry;
 pub use log::{AuditEntry, LogEntry};
 pub use record::{FORMAT, Folder, Record};

@@ -27,6 +27,15 @@ pub fn clip_middle(text: &str, budget: usize) -> Cow<'_, str> {
     format!("{head}{GAP}{tail}").into()
 }
 
+/// Whether a terminal only shows `character`. Line breaks and tabs count as shown.
+pub fn is_printable(character: char) -> bool {
+    match character {
+        '\n' | '\t' => true,
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => false,
+        _ => !character.is_control(),
+    }
+}
+
 /// `text` without what a terminal would act on: escape sequences, control and direction codes.
 pub fn printable(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
@@ -34,13 +43,12 @@ pub fn printable(text: &str) -> String {
     while let Some(character) = characters.next() {
         match character {
             '\x1b' if characters.next_if_eq(&'[').is_some() => {
-                characters.find(|c| ('@'..='~').contains(c) || *c == '\n');
+                while characters.next_if(|c| ('0'..='?').contains(c)).is_some() {}
+                characters.next_if(|c| ('@'..='~').contains(c));
             }
             '\r' if characters.peek() != Some(&'\n') => plain.push('\n'),
-            '\n' | '\t' => plain.push(character),
-            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {}
-            _ if character.is_control() => {}
-            _ => plain.push(character),
+            _ if is_printable(character) => plain.push(character),
+            _ => {}
         }
     }
     plain

@@ -12,7 +12,9 @@ use std::fmt::Write;
 use sha2::{Digest, Sha256};
 
 pub use duration::{BadDuration, elapsed, parse_duration};
-pub use fit::{clip, clip_middle, code_span, count, list, one_line, printable, without_bom};
+pub use fit::{
+    clip, clip_middle, code_span, count, is_printable, list, one_line, printable, without_bom,
+};
 pub use glob::{BadGlob, Glob};
 pub use redacted::Redacted;
 pub use secrets::{MASK, has_certain_secret, has_secret, redact, redact_lightly, unless_secret};

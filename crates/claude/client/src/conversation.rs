@@ -67,10 +67,10 @@ impl Conversation {
         transcript.map(|path| AgentFiles { transcript: path.into() }).or_else(usual)
     }
 
-    /// How full Claude's context was at its last reply, in percent.
-    pub fn context_use(&self) -> Result<Option<u64>> {
-        let Some(window) = self.window else { return Ok(None) };
-        let Some(transcript) = self.transcript() else { return Ok(None) };
-        Ok(transcript.context_tokens()?.map(|tokens| tokens.saturating_mul(100) / window))
+    /// A folder of this session's, outside the project, in which Claude may read without asking.
+    /// The client keeps long tool results there. It need not exist yet.
+    pub fn readable_folder(&self) -> Option<PathBuf> {
+        let transcript = self.transcript_path.as_ref().filter(|path| path.is_absolute())?;
+        Some(transcript.with_extension("").join("tool-results"))
     }
 }

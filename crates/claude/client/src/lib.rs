@@ -1,6 +1,7 @@
 //! What Tenter knows of Claude Code beyond the wire format.
 
 mod authorship;
+pub mod compaction;
 mod conversation;
 mod envelope;
 pub mod permissions;

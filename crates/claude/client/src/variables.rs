@@ -32,6 +32,16 @@ pub(crate) fn client_state_file(client_folder: &Path) -> PathBuf {
     }
 }
 
+/// The tokens that the client takes for the whole context window, as the user wrote them.
+pub(crate) fn compaction_window() -> Option<String> {
+    variable("CLAUDE_CODE_AUTO_COMPACT_WINDOW")?.into_string().ok()
+}
+
+/// How much of that window the client lets fill, as the user wrote it.
+pub(crate) fn compaction_percent() -> Option<String> {
+    variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")?.into_string().ok()
+}
+
 /// Whether a client started this process, or one above it.
 pub fn is_under_client() -> bool {
     variable("CLAUDECODE").is_some()

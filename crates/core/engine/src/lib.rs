@@ -139,6 +139,9 @@ pub struct CheckRun {
     pub output: Redacted,
 }
 
+/// A longer task keeps its start and its end.
+const MAX_TASK_BYTES: usize = 100_000;
+
 /// What the user ordered. It never changes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
@@ -177,7 +180,7 @@ impl Terms {
             phases: mode.phases.clone(),
             until: mode.until,
             team: mode.team,
-            task: Redacted::new(task, 3000),
+            task: Redacted::lightly(task, MAX_TASK_BYTES),
             check,
             check_line: None,
             must_claude_check: false,

@@ -65,7 +65,7 @@ impl Concern {
 
     /// The same, with more to say.
     pub fn because(self, detail: &str) -> Self {
-        Self { detail: Some(Redacted::new(detail, 200).to_string()), ..self }
+        Self { detail: Some(Redacted::lightly(detail, 200).to_string()), ..self }
     }
 
     pub(crate) fn at(self, path: &str) -> Self {
@@ -73,7 +73,7 @@ impl Concern {
     }
 
     pub(crate) fn in_test(self, test: &str) -> Self {
-        Self { test: Some(Redacted::new(test, 300).to_string()), ..self }
+        Self { test: Some(Redacted::lightly(test, 300).to_string()), ..self }
     }
 
     /// The test, the file and the detail, as far as there are any.

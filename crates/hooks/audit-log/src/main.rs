@@ -8,7 +8,7 @@ use serde_json::Value;
 use tenter_runtime::events::PreToolUse;
 use tenter_runtime::{Context, Json, Reply, Result, hook};
 use tenter_store::AuditEntry;
-use tenter_text::Redacted;
+use tenter_text::{MASK, Redacted};
 
 /// File contents: the path says what was touched, and a file may be all secrets.
 const CONTENTS: [&str; 6] = ["content", "old_string", "new_string", "new_source", "body", "value"];
@@ -24,9 +24,14 @@ fn record(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>> {
     let Some(session) = context.state()? else { return Ok(Reply::silent()) };
     let fields: BTreeMap<String, Json> = event.tool_input.parse()?;
     let pairs = fields.iter().take(20).map(|(name, json)| {
-        let is_small = json.text().len() <= MAX_VALUE_BYTES;
-        let value = is_small.then(|| json.parse().ok()).flatten().map(|value| scrub(name, value));
-        let text = match value.unwrap_or_else(|| size_of(json.text())) {
+        let value = if json.text().len() <= MAX_VALUE_BYTES
+            && let Ok(value) = json.parse()
+        {
+            scrub(name, value)
+        } else {
+            size_of(json.text())
+        };
+        let text = match value {
             Value::String(text) => text,
             other => other.to_string(),
         };
@@ -52,7 +57,7 @@ fn scrub(name: &str, value: Value) -> Value {
             fields.into_iter().map(|(name, value)| (name.clone(), scrub(&name, value))).collect()
         }
         Value::Array(items) => items.into_iter().map(|item| scrub(&name, item)).collect(),
-        _ if SECRET_NAMES.iter().any(|secret| name.contains(secret)) => "[redacted]".into(),
+        _ if SECRET_NAMES.iter().any(|secret| name.contains(secret)) => MASK.into(),
         Value::String(text) => Redacted::new(&text, 1000).to_string().into(),
         other => other,
     }

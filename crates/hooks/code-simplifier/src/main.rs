@@ -53,14 +53,15 @@ fn ask(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
     }
 
     let (cursor, changed) = changed_sources(context, &transcript, passes.cursor)?;
-    let (mut files, mut content) = (Vec::new(), String::new());
-    for (path, text) in changed
-        .into_iter()
-        .filter_map(|path| Some((path.clone(), context.project.read(&path).ok()??)))
-        .take(MAX_FILES)
-    {
+    let mut files = Vec::new();
+    let mut content = String::new();
+    for path in changed {
+        let Ok(Some(text)) = context.project.read(&path) else { continue };
         content += &tenter_text::digest(text + &path);
         files.push(path);
+        if files.len() == MAX_FILES {
+            break;
+        }
     }
     let change = tenter_text::digest(content);
     let is_new = !files.is_empty() && change != passes.asked_about;

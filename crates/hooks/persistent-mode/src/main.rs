@@ -37,7 +37,7 @@ fn stop(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
         Step::Ignore => Reply::silent(),
         Step::Continue(text) => Reply::keep_working(text),
         Step::Release(text) if context.config.settings.notify => {
-            Reply::silent().notify(&text).tell_user(text)
+            Reply::silent().notify(&tenter_text::redact(&text)).tell_user(text)
         }
         Step::Wait(text) | Step::Release(text) => Reply::silent().tell_user(text),
     })

@@ -60,9 +60,10 @@ fn main() -> ExitCode {
 }
 
 fn count(context: &Context, event: &PostToolUseFailure) -> Result<Reply<PostToolUseFailure>> {
-    let Some(session) = context.state()?.filter(|_| !event.is_interrupt) else {
+    if event.is_interrupt {
         return Ok(Reply::silent());
-    };
+    }
+    let Some(session) = context.state()? else { return Ok(Reply::silent()) };
     // A Bash call's description and time limit are no part of what it does.
     let command =
         (event.tool_name == "Bash").then(|| event.tool_input.parse::<tools::Bash>()).transpose()?;
@@ -79,14 +80,14 @@ fn count(context: &Context, event: &PostToolUseFailure) -> Result<Reply<PostTool
     }
 
     let call = match command {
-        Some(_) => code_span(&one_line(&Redacted::new(input, 100), 100)),
+        Some(_) => code_span(&one_line(&Redacted::lightly(input, 100), 100)),
         None => format!("This {} call", one_line(&event.tool_name, 60)),
     };
     let lower_case = error.to_lowercase();
     let advice = ADVICE
         .iter()
         .find(|(words, _)| words.iter().any(|word| lower_case.contains(word)))
-        .map(|row| row.1);
+        .map(|(_, advice)| *advice);
     let advice = advice.unwrap_or("Find the cause, or try another way, before you run it again.");
     let nudge = format!(
         "{call} has failed the same way {REPEATS} times: {}. {advice}",
@@ -105,8 +106,10 @@ impl Failures {
             Some(index) => failure.times += self.0[index].times,
             None => {}
         }
-        if let Some(index) = index.or((self.0.len() >= MAX_CALLS).then_some(0)) {
+        if let Some(index) = index {
             self.0.remove(index);
+        } else if self.0.len() >= MAX_CALLS {
+            self.0.remove(0);
         }
         self.0.push_mut(failure).times
     }
@@ -119,10 +122,8 @@ fn steady_part(error: &str) -> String {
         error.split(|c: char| c.is_whitespace() || "(),[]".contains(c)).collect();
     let is_unit = |text: &str| ["ms", "s", "sec", "seconds", "µs"].contains(&text);
     let varies = |index: usize, word: &str| {
-        let (digits, suffix) = (
-            word.bytes().filter(u8::is_ascii_digit).count(),
-            word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.'),
-        );
+        let digits = word.bytes().filter(u8::is_ascii_digit).count();
+        let suffix = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
         let is_number = word.starts_with(|c: char| c.is_ascii_digit());
         (is_number && digits > 3)
             || word.contains("/tmp")

@@ -12,7 +12,7 @@ use tenter_process::{Ending, Job, Parent};
 use tenter_runtime::events::{PostToolUse, Stop};
 use tenter_runtime::{Context, FinalReply, Reply, Result};
 use tenter_store::Record;
-use tenter_text::{Redacted, code_span, one_line, redact};
+use tenter_text::{Redacted, code_span, one_line, redact_lightly};
 
 #[derive(Default, Serialize, Deserialize)]
 struct SlowCheck {
@@ -116,14 +116,14 @@ fn catch_up(
             limit: settings.check_limit(),
         };
         let (ending, output) = job.run(is_unwanted)?;
-        let name = code_span(&one_line(&redact(script), 160));
+        let name = code_span(&one_line(&redact_lightly(script), 160));
         let failure = ending.failure().filter(|_| ending != Ending::Abandoned).map(|failure| {
             context.log(&format!("the background check {name} failed ({failure})"));
             let report = format!(
                 "After your edits, the background check {name} failed ({failure}):\n{}",
                 output.excerpt(1700)
             );
-            Redacted::new(&report, 2000)
+            Redacted::lightly(&report, 2000)
         });
         state.update(|check: &mut SlowCheck| {
             check.checked = before.edits;

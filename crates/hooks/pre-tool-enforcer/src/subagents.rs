@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 use tenter_runtime::events::PreToolUse;
 use tenter_runtime::{Context, Reply, Result, tools};
+use tenter_session::ContextUse;
 use tenter_session::agents::{Brief, Launch};
 use tenter_text::Redacted;
 
@@ -28,7 +29,9 @@ pub fn launch(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>
             (settings.max_parallel.get() as usize, Redacted::new(&call.description, 160));
         let (tool_use_id, kind) =
             (Redacted::identifier(&event.tool_use_id), Redacted::identifier(kind));
-        let launch = Launch { tool_use_id, kind, description, brief, at: context.clock.now() };
+        let name = call.name.as_deref().map(Redacted::identifier);
+        let launch =
+            Launch { tool_use_id, kind, name, description, brief, at: context.clock.now() };
         if !state.update_roster(|roster| roster.admit(launch, limit))? {
             let reason = format!(
                 "the limit of {} at once is reached",
@@ -51,10 +54,9 @@ pub fn launch(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>
         reply = Reply::rewrite(input);
     }
     // Inside a subagent, the transcript and the window are not of the same conversation.
-    if let Some(used) = context
-        .conversation
-        .context_use()?
-        .filter(|&used| used >= NEARLY_FULL && context.session.agent_id.is_none())
+    if let Some(session) = context.lead_session()?
+        && let Some(used) = session.context_use()?.map(ContextUse::percent)
+        && used >= NEARLY_FULL
     {
         context.log(&format!("warned that the context is {used}% full"));
         let advice = "Have subagents write details to files and report in a few lines.";

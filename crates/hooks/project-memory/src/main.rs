@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use tenter_knowledge::memory::Memory;
+use tenter_knowledge::memory::{Memory, follow_rename};
 use tenter_runtime::events::{
     Event, PreCompact, SessionEnd, SessionStart, StartSource, Stop, UserPromptSubmit,
 };
@@ -30,14 +30,14 @@ fn remember(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPro
         return Ok(Reply::silent());
     }
     let added = match context.session.id {
-        Some(_) => context.project_state()?.update(|memory: &mut Memory| memory.add(text))?,
+        Some(_) => Memory::update(context, |memory| memory.add(text))?,
         None => Memory::default().add(text),
     };
     Ok(match added {
         Ok(note) => {
             context.log(&format!("kept note {}", note.id));
             let masked =
-                if note.text.contains("[redacted]") { ", with its secret masked" } else { "" };
+                if note.text.contains(tenter_text::MASK) { ", with its secret masked" } else { "" };
             Reply::context("Tenter has saved this note and will give it to you in later sessions.")
                 .tell_user(format!(
                     "Tenter: kept as note {} for this project{masked}. See `tenter memory`.",
@@ -51,8 +51,12 @@ fn remember(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPro
 }
 
 fn brief(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>> {
-    let briefing = context.project_state()?.read::<Memory>()?.briefing();
-    Ok(briefing.map_or_else(Reply::silent, |text| {
+    // Without a session id, nothing may be stored.
+    let (news, memory) = match context.session.id {
+        Some(_) => (context.attempt(follow_rename(context)).flatten(), Memory::of(context)?),
+        None => (None, context.project_state()?.read()?),
+    };
+    let reply = memory.briefing().map_or_else(Reply::silent, |text| {
         let when = if event.source == StartSource::Compact {
             "after a compaction"
         } else {
@@ -60,7 +64,14 @@ fn brief(context: &Context, event: &SessionStart) -> Result<Reply<SessionStart>>
         };
         context.log(&format!("gave Claude {} bytes {when}", text.len()));
         Reply::context(text)
-    }))
+    });
+    Ok(match news {
+        Some(news) => {
+            context.log(&news);
+            reply.tell_user(format!("Tenter: {news}"))
+        }
+        None => reply,
+    })
 }
 
 fn learn<E: Event>(context: &Context, _: &E) -> Result<Reply<E>> {

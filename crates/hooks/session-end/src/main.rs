@@ -38,7 +38,7 @@ fn end(context: &Context, event: &SessionEnd) -> Result<Reply<SessionEnd>> {
     }
     // The user has asked the client to keep no transcript, and this is a digest of one.
     if context.conversation.transcript().is_none() {
-        state.remove::<Checkpoint>()?;
+        Checkpoint::remove(state)?;
     }
     tenter_session::upkeep::prune(context, Retention::AUTOMATIC)?;
     Ok(Reply::silent())

@@ -2,10 +2,10 @@
 
 use std::process::ExitCode;
 
-use tenter_client::transcript::Transcript;
+use tenter_client::transcript::{AgentFiles, Transcript};
 use tenter_runtime::events::{PostToolUse, SubagentStart, SubagentStop};
 use tenter_runtime::{Context, Reply, Result, hook, tools};
-use tenter_session::agents::Roster;
+use tenter_session::agents::{Agent, Roster};
 
 fn main() -> ExitCode {
     hook!().on(start).on(stop).on(stopped_by_lead).run()
@@ -26,7 +26,7 @@ fn stop(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>> 
     };
     let now = context.clock.now();
     let files = context.conversation.agent_files(id, event.agent_transcript_path.as_deref());
-    let meta = files.as_ref().and_then(tenter_client::transcript::AgentFiles::meta);
+    let meta = files.as_ref().and_then(AgentFiles::meta);
     // Counted before the lock is taken, because a transcript can be long.
     let mut tally = None;
     if let Some(transcript) = files.and_then(|files| Transcript::open(&files.transcript)) {
@@ -49,9 +49,26 @@ fn stop(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>> 
 
 /// An agent that is stopped from outside fires no SubagentStop.
 fn stopped_by_lead(context: &Context, event: &PostToolUse) -> Result<Reply<PostToolUse>> {
-    if let Some(session) = context.state()?.filter(|_| event.tool_name == "TaskStop") {
-        let tools::TaskStop { task_id, .. } = event.tool_input.parse()?;
-        Roster::mark_lost(&session, |agent| *agent.id == task_id)?;
+    if event.tool_name != "TaskStop" {
+        return Ok(Reply::silent());
+    }
+    let Some(session) = context.state()? else { return Ok(Reply::silent()) };
+    let asked: tools::TaskStop = event.tool_input.parse()?;
+    let stopped: tools::TaskStop = event.tool_response.parse().unwrap_or_default();
+    let roster = session.roster()?;
+    // A teammate's task has an id of its own, so only its name tells which agent it is.
+    let has_that_name = |agent: &&Agent| {
+        let mut agent = (*agent).clone();
+        let files = context.conversation.agent_files(&agent.id, None);
+        agent.learn(files.as_ref().and_then(AgentFiles::meta).as_ref());
+        agent.is_called(&asked.task_id)
+    };
+    let agent = roster
+        .find(&stopped.task_id)
+        .or_else(|| roster.find(&asked.task_id))
+        .or_else(|| roster.running().filter(has_that_name).last());
+    if let Some(agent) = agent {
+        Roster::mark_lost(&session, |other| other.id == agent.id)?;
     }
     Ok(Reply::silent())
 }

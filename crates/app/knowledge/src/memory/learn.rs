@@ -18,9 +18,9 @@ const MAX_LINE_BYTES: usize = 2000;
 const MAX_LINES: usize = 500;
 
 #[derive(Default, Serialize, Deserialize)]
-struct Lessons(Cursor);
+struct LearnedUpTo(Cursor);
 
-impl Record for Lessons {
+impl Record for LearnedUpTo {
     const NAME: &'static str = "learning";
 }
 
@@ -31,7 +31,7 @@ pub fn learn(workspace: &Workspace, conversation: &Conversation) -> Result<()> {
     else {
         return Ok(());
     };
-    let Lessons(from) = session.read()?;
+    let LearnedUpTo(from) = session.read()?;
     let mut lines = Vec::new();
     let cursor = transcript.scan_recent(from, &[Topic::Commands], |entry| {
         if let Entry::Ran { command, cwd, outcome: Outcome::Succeeded, .. } = entry
@@ -53,7 +53,7 @@ pub fn learn(workspace: &Workspace, conversation: &Conversation) -> Result<()> {
         })?;
     }
     if cursor != from {
-        session.write(&Lessons(cursor))?;
+        session.write(&LearnedUpTo(cursor))?;
     }
     Ok(())
 }

@@ -1,15 +1,19 @@
 //! What Tenter remembers of a repository: commands that worked, and the user's notes.
 
+mod folder_id;
 mod import;
 mod learn;
+mod moves;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
+use tenter_config::Workspace;
 use tenter_store::Record;
-use tenter_text::{Redacted, code_span, one_line};
+use tenter_text::{Redacted, code_span, one_line, redact};
 
 pub use import::{OMC_FILE, omc_notes};
 pub use learn::learn;
+pub use moves::{StrandedNotes, follow_rename, import_from, stranded_notes};
 
 const MAX_NOTE_BYTES: usize = 2000;
 /// With what was learned, this stays below the size at which the client cuts a hook's context.
@@ -65,8 +69,51 @@ impl Command {
     }
 }
 
+/// What came of adding several notes.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Import {
+    /// How many were new.
+    pub added: usize,
+    /// How many were there already.
+    pub already_known: usize,
+    /// The start of each of the others, with the reason.
+    pub refused: Vec<String>,
+}
+
 impl Memory {
-    /// Adds a note, with any secret masked, unless it is already there.
+    /// The project's memory.
+    pub fn of(workspace: &Workspace) -> Result<Self> {
+        let memory: Self = workspace.project_state()?.read()?;
+        if !memory.notes.is_empty() {
+            workspace.store.attempt(moves::register(workspace));
+        }
+        Ok(memory)
+    }
+
+    /// Applies `change` to the project's notes.
+    pub fn update<T>(workspace: &Workspace, change: impl FnOnce(&mut Self) -> T) -> Result<T> {
+        let result = workspace.project_state()?.update(change)?;
+        workspace.store.attempt(moves::register(workspace));
+        Ok(result)
+    }
+
+    /// Adds each of `texts` that can be added.
+    pub fn import(&mut self, texts: &[impl AsRef<str>]) -> Import {
+        let mut import = Import::default();
+        for text in texts.iter().map(AsRef::as_ref) {
+            let before = self.notes.len();
+            match self.add(text) {
+                Ok(_) if self.notes.len() > before => import.added += 1,
+                Ok(_) => import.already_known += 1,
+                Err(why) => {
+                    import.refused.push(format!("\"{}\": {why}", one_line(&redact(text), 60)))
+                }
+            }
+        }
+        import
+    }
+
+    /// Adds a note, with any certain secret masked, unless it is already there.
     pub fn add(&mut self, text: &str) -> Result<Note> {
         let text = self.vet(text, None)?;
         if let Some(known) = self.notes.iter().find(|note| note.text == text) {
@@ -139,7 +186,7 @@ impl Memory {
             text.trim().len() <= MAX_NOTE_BYTES,
             "a note is at most {MAX_NOTE_BYTES} bytes; put longer text in a skill"
         );
-        let text = Redacted::new(text, 2 * MAX_NOTE_BYTES);
+        let text = Redacted::lightly(text, 2 * MAX_NOTE_BYTES);
         ensure!(!text.trim().is_empty(), "the note is empty");
         let others =
             self.notes.iter().filter(|note| Some(note.id) != replacing && note.text != text);

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use tenter_text::{Redacted, has_secret};
+use tenter_text::{Redacted, has_certain_secret};
 
 use crate::skills::Skill;
 
@@ -13,8 +13,11 @@ const MAX_ITEMS: usize = 100;
 /// The header and the body.
 pub(crate) fn split(source: &str) -> Option<(&str, &str)> {
     let (first, rest) = source.trim_start().split_once('\n')?;
+    if first.trim() != "---" {
+        return None;
+    }
     let mut offset = 0;
-    for line in rest.split_inclusive('\n').take_while(|_| first.trim() == "---") {
+    for line in rest.split_inclusive('\n') {
         if line.trim() == "---" {
             return Some((&rest[..offset], &rest[offset + line.len()..]));
         }
@@ -75,10 +78,10 @@ fn entries(header: &str) -> Vec<(String, String)> {
     let mut entries: Vec<(String, String)> = Vec::new();
     for line in lines() {
         let is_continuation = indent(line) > margin || line.trim_start().starts_with(['-', ']']);
-        match (line.split_once(':').filter(|_| !is_continuation), entries.last_mut()) {
-            (Some((key, value)), _) => entries.push((scalar(key).to_lowercase(), value.into())),
-            (None, Some((_, value))) => value.extend(["\n", line]),
-            (None, None) => {}
+        if !is_continuation && let Some((key, value)) = line.split_once(':') {
+            entries.push((scalar(key).to_lowercase(), value.into()));
+        } else if let Some((_, value)) = entries.last_mut() {
+            value.extend(["\n", line]);
         }
     }
     entries
@@ -99,7 +102,7 @@ fn items(value: &str) -> Vec<String> {
     items
         .into_iter()
         .map(scalar)
-        .filter(|item| !item.is_empty() && !has_secret(item))
+        .filter(|item| !item.is_empty() && !has_certain_secret(item))
         .map(String::from)
         .collect()
 }
@@ -122,7 +125,10 @@ fn without_comment(line: &str) -> &str {
 /// Splits at each character that `is_break`, given the one before it. A quote opens only at the
 /// start of a word, so an apostrophe is none.
 fn split_unquoted(text: &str, is_break: impl Fn(char, char) -> bool) -> Vec<&str> {
-    let (mut parts, mut start, mut closing, mut previous) = (Vec::new(), 0, None, '[');
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut closing = None;
+    let mut previous = '[';
     for (offset, character) in text.char_indices() {
         if closing.is_some() {
             closing.take_if(|close| *close == character);

@@ -62,7 +62,9 @@ impl Index {
             {
                 Ok(Ok(skill)) => {
                     let first_rank = *names.entry(skill.name.to_lowercase()).or_insert(rank);
-                    index.skills.extend((first_rank == rank).then_some(skill));
+                    if first_rank == rank {
+                        index.skills.push(skill);
+                    }
                 }
                 Ok(Err(_))
                     if is_shared
@@ -124,11 +126,10 @@ struct Search {
 
 impl Search {
     fn enter(&mut self, folder: &Path, origin: &SkillFolder, depth: usize) {
-        let Some(entries) =
-            fs::read_dir(folder).ok().filter(|_| depth > 0 || self.may_follow(folder, origin))
-        else {
+        let Ok(entries) = fs::read_dir(folder) else { return };
+        if depth == 0 && !self.may_follow(folder, origin) {
             return;
-        };
+        }
         for entry in entries.flatten() {
             match self.entries_left.checked_sub(1) {
                 Some(0) => self.mistakes.push(format!(
@@ -140,9 +141,10 @@ impl Search {
             self.entries_left -= 1;
             let path = entry.path();
             let metadata = match entry.metadata() {
-                Ok(link) if link.is_symlink() => {
-                    fs::metadata(&path).ok().filter(|_| self.may_follow(&path, origin))
-                }
+                Ok(link) if link.is_symlink() => match fs::metadata(&path) {
+                    Ok(target) if self.may_follow(&path, origin) => Some(target),
+                    _ => None,
+                },
                 metadata => metadata.ok(),
             };
             match metadata {

@@ -25,8 +25,9 @@ impl Index {
         };
         let scored = self.skills.iter().filter_map(|skill| {
             let hits = skill.triggers.iter().filter(|trigger| holds_word(&prompt, trigger));
-            let (count, length) =
-                hits.fold((0, 0), |(count, length), hit| (count + 1, length + hit.len()));
+            let lengths: Vec<usize> = hits.map(String::len).collect();
+            let count = lengths.len();
+            let length: usize = lengths.iter().sum();
             let is_here = skill.paths.iter().any(|pattern| covers(pattern, folder));
             (count > 0 || is_here).then_some((Reverse((count, is_here, length)), skill))
         });

@@ -63,7 +63,8 @@ pub fn inject(
     let budget = usize::try_from(workspace.config.settings.skill_budget)
         .map_or(MAX_BUDGET, |set| set.min(MAX_BUDGET));
     let compose = |Injected(injected): &mut Injected| {
-        let (mut text, mut names) = (String::new(), Vec::new());
+        let mut text = String::new();
+        let mut names = Vec::new();
         let place = |skill: &Skill| workspace.project.relative(&skill.file);
         for skill in skills {
             if injected.contains(&place(skill)) {
@@ -88,16 +89,12 @@ pub fn inject(
             names.push(skill.name.clone());
             injected.insert(place(skill));
         }
-        (text, names)
+        (!text.is_empty()).then(|| Injection { text: text.trim_end().into(), names })
     };
-    let (text, names) = match session {
-        Some(session) => session.update(compose)?,
-        None => compose(&mut Injected::default()),
-    };
-    if text.is_empty() {
-        return Ok(None);
+    match session {
+        Some(session) => session.update(compose),
+        None => Ok(compose(&mut Injected::default())),
     }
-    Ok(Some(Injection { text: text.trim_end().into(), names }))
 }
 
 impl Skill {

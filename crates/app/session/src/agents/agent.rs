@@ -42,6 +42,9 @@ pub struct Agent {
     pub id: Redacted,
     /// Its type.
     pub kind: Redacted,
+    /// The name by which the lead addresses it, if it has one.
+    #[serde(default)]
+    pub name: Option<Redacted>,
     /// A few words on its job.
     pub description: Redacted,
     /// What its brief said at its launch, if that is known.
@@ -66,6 +69,7 @@ impl Agent {
         Self {
             id,
             kind,
+            name: None,
             description: Redacted::default(),
             brief: Brief::default(),
             started: Utc::now(),
@@ -91,11 +95,11 @@ impl Agent {
 
     /// Its working time, if its start was seen.
     pub fn duration(&self, now: Tick) -> Option<Duration> {
-        let current = self
-            .since
-            .filter(|_| self.state() == AgentState::Running)
-            .map(|since| now.since(since));
-        Some(self.worked? + current.unwrap_or_default())
+        let current = match self.since {
+            Some(since) if self.state() == AgentState::Running => now.since(since),
+            _ => Duration::ZERO,
+        };
+        Some(self.worked? + current)
     }
 
     /// Whether it has been at work at any time in the last `span`.
@@ -114,11 +118,20 @@ impl Agent {
         }
     }
 
+    /// Whether the lead means it by `name`. A teammate's name may be followed by `@team`.
+    pub fn is_called(&self, name: &str) -> bool {
+        let name = Redacted::identifier(name.split('@').next().unwrap_or_default().trim());
+        self.name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(&name))
+    }
+
     /// Takes in what the client has written down about it.
     pub fn learn(&mut self, meta: Option<&AgentMeta>) {
         if let Some(meta) = meta {
             self.is_foreground = meta.is_foreground();
             self.describe(&meta.description);
+            if let Some(name) = &meta.name {
+                self.name = Some(Redacted::identifier(name));
+            }
         }
     }
 
@@ -160,7 +173,7 @@ impl Agent {
             self.send_backs += 1;
         } else {
             self.fate = Some(AgentState::Incomplete);
-            self.report = Some(Redacted::new(report, 1500));
+            self.report = Some(Redacted::lightly(report, 1500));
         }
         may_retry
     }

@@ -67,8 +67,8 @@ impl Brief {
         let is_file = (path.contains(['.', '/']) || is_bare_file)
             && !path.contains(['*', '<', '{'])
             && !path.eq_ignore_ascii_case("n/a");
-        if is_file && !tenter_text::has_secret(path) && self.files.len() < MAX_FILES {
-            self.files.push(Redacted::new(path, 400));
+        if is_file && !tenter_text::has_certain_secret(path) && self.files.len() < MAX_FILES {
+            self.files.push(Redacted::lightly(path, 400));
         }
     }
 }

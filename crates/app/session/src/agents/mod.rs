@@ -42,6 +42,9 @@ pub struct Launch {
     pub tool_use_id: Redacted,
     /// The agent type that it asks for.
     pub kind: Redacted,
+    /// The name that it gives the agent.
+    #[serde(default)]
+    pub name: Option<Redacted>,
     /// A few words on the job.
     pub description: Redacted,
     /// What its brief says of roles and files.
@@ -109,7 +112,9 @@ impl Roster {
             return true;
         }
         let is_free = self.running().count() + self.launches.len() < limit;
-        self.launches.extend(is_free.then_some(launch));
+        if is_free {
+            self.launches.push(launch);
+        }
         is_free
     }
 
@@ -119,7 +124,9 @@ impl Roster {
         let agent = self.agent(id, kind);
         agent.start(now);
         if let Some(launch) = launch {
-            (agent.description, agent.brief) = (launch.description, launch.brief);
+            agent.name = launch.name;
+            agent.description = launch.description;
+            agent.brief = launch.brief;
         }
         agent.learn(meta);
     }
@@ -132,10 +139,11 @@ impl Roster {
         {
             return Some(self.launches.remove(index));
         }
-        let launch =
-            self.launches.remove(self.launches.iter().position(|launch| *launch.kind == *kind)?);
+        let first_of_kind = self.launches.iter().position(|launch| *launch.kind == *kind)?;
+        let launch = self.launches.remove(first_of_kind);
         let mut is_sure = true;
         for twin in self.launches.iter_mut().filter(|twin| twin.kind == launch.kind) {
+            twin.name = None;
             twin.description = Redacted::default();
             twin.brief = Brief::default();
             is_sure = false;

@@ -1,33 +1,51 @@
-//! Fits parts of a text into a number of bytes.
+//! Fits the paragraphs of the recap into a number of bytes.
 
 use tenter_text::clip_middle;
 
-/// A paragraph.
-pub(crate) struct Part {
-    /// Where it stands in the text.
-    pub position: usize,
+/// The floor of a paragraph that is given whole or not at all.
+pub(super) const WHOLE: usize = usize::MAX;
+
+/// What a paragraph is about, in the order of the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Section {
+    /// The kept prompt with this index.
+    Prompt(usize),
+    PromptsFile,
+    Task,
+    TaskFile,
+    Loop,
+    Instructions,
+    Check,
+    Agents,
+    Plans,
+    Files,
+    Transcript,
+}
+
+pub(super) struct Paragraph {
+    pub section: Section,
     pub text: String,
     /// It is left out rather than cut below this.
     pub floor: usize,
 }
 
-/// `parts` come most important first. Each gets its floor while there is room; then each in turn
-/// grows towards its whole.
-pub(crate) fn fit(parts: Vec<Part>, budget: usize) -> Vec<Part> {
+/// `paragraphs` come most important first. Each gets its floor while there is room; then each in
+/// turn grows towards its whole. Each takes one more byte, for its line break.
+pub(super) fn fit(paragraphs: &[Paragraph], budget: usize) -> Vec<Paragraph> {
     let mut room = budget;
-    let mut kept: Vec<Part> = Vec::new();
-    for part in parts {
-        let floor = part.floor.min(part.text.len());
+    let mut admitted = Vec::new();
+    for paragraph in paragraphs {
+        let floor = paragraph.floor.min(paragraph.text.len());
         if let Some(left) = room.checked_sub(floor + 1) {
             room = left;
-            kept.push(Part { floor, ..part });
+            admitted.push((paragraph, floor));
         }
     }
-    for part in &mut kept {
-        let extra = (part.text.len() - part.floor).min(room);
+    let grow = |(paragraph, floor): (&Paragraph, usize)| {
+        let extra = (paragraph.text.len() - floor).min(room);
         room -= extra;
-        part.text = clip_middle(&part.text, part.floor + extra).into_owned();
-    }
-    kept.sort_by_key(|part| part.position);
-    kept
+        let text = clip_middle(&paragraph.text, floor + extra).into_owned();
+        Paragraph { text, ..*paragraph }
+    };
+    admitted.into_iter().map(grow).collect()
 }

@@ -4,12 +4,13 @@
 //! the first prompt survives any number of compactions.
 
 mod budget;
+mod overflow;
+mod plans;
 mod prompts;
 mod recap;
 
 use std::collections::VecDeque;
 
-use crate::OpenSession;
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -18,9 +19,13 @@ use tenter_store::{Folder, Record};
 use tenter_text::Redacted;
 use tenter_toolchains::Purpose;
 
-use crate::checkpoint::prompts::{Backlog, Prompts};
+use self::plans::Plans;
+use self::prompts::{Backlog, Prompts};
+use crate::OpenSession;
+use crate::verdict::WorkScope;
 
 const MAX_FILES: usize = 200;
+const MAX_PATH_BYTES: usize = 300;
 /// How many of the latest commands that may be test runs are looked at closely.
 const MAX_CANDIDATES: usize = 32;
 
@@ -30,6 +35,8 @@ pub struct Checkpoint {
     cursor: Cursor,
     began: Option<DateTime<Utc>>,
     prompts: Prompts,
+    #[serde(default)]
+    plans: Plans,
     /// From the root, the latest last.
     files: VecDeque<Redacted>,
     /// The latest test command, and whether it passed.
@@ -55,7 +62,16 @@ impl Checkpoint {
 
     /// Keeps a prompt of the user's that no transcript will hold.
     pub fn keep_prompt(session: &Folder, text: &str) -> Result<()> {
-        session.update(|checkpoint: &mut Self| checkpoint.prompts.push(text))
+        session.update(|checkpoint: &mut Self| {
+            checkpoint.prompts.push(text);
+            checkpoint.prompts.trim();
+        })
+    }
+
+    /// Deletes the session's checkpoint, and the files that its recaps have named.
+    pub fn remove(session: &Folder) -> Result<()> {
+        overflow::remove(session)?;
+        session.remove::<Self>()
     }
 
     fn catch_up(&mut self, session: &OpenSession) -> Result<()> {
@@ -71,9 +87,12 @@ impl Checkpoint {
             |entry| match entry {
                 Entry::Prompt { text, at } if !tenter_client::is_relayed(text) => {
                     self.began = self.began.or(at);
+                    self.plans.note_prompt();
                     said.push(text);
                 }
                 Entry::Edited(path) => {
+                    let inside = path.strip_prefix(&workspace.project.root).unwrap_or(path);
+                    self.plans.note_file(&inside.to_string_lossy());
                     move_to_back(&mut edited, path.as_os_str().to_owned(), MAX_FILES);
                 }
                 Entry::Ran {
@@ -82,14 +101,9 @@ impl Checkpoint {
                     ..
                 } => {
                     ran_commands = true;
-                    if command.len() < 1000
-                        && (command.contains("test") || command.contains("check"))
-                    {
-                        move_to_back(
-                            &mut candidates,
-                            (command.to_owned(), outcome == Outcome::Succeeded),
-                            MAX_CANDIDATES,
-                        );
+                    if may_run_tests(command) {
+                        let run = (command.to_owned(), outcome == Outcome::Succeeded);
+                        move_to_back(&mut candidates, run, MAX_CANDIDATES);
                     }
                 }
                 _ => {}
@@ -101,15 +115,18 @@ impl Checkpoint {
         });
         // Only the work tree shows what commands and subagents have changed.
         let written = match self.began {
-            Some(at) if ran_commands => workspace
-                .project
-                .written_since(at.into(), &crate::verdict::WorkScope::new(workspace, &[]))
-                .ok(),
-            _ => None,
+            Some(at) if ran_commands => {
+                let scope = WorkScope::new(workspace, &[]);
+                workspace.project.written_since(at.into(), &scope).unwrap_or_default()
+            }
+            _ => Vec::new(),
         };
+        for path in &written {
+            self.plans.note_file_in_no_order(path);
+        }
         let edited = edited.iter().map(|path| workspace.project.relative(path.as_ref()));
-        for path in written.into_iter().flatten().take(MAX_FILES).chain(edited) {
-            move_to_back(&mut self.files, Redacted::new(&path, 300), MAX_FILES);
+        for path in written.into_iter().take(MAX_FILES).chain(edited) {
+            move_to_back(&mut self.files, Redacted::lightly(&path, MAX_PATH_BYTES), MAX_FILES);
         }
         let runs_tests = |line: &str| {
             tenter_toolchains::succeeded(line, &workspace.cwd)
@@ -117,17 +134,21 @@ impl Checkpoint {
                 .any(|run| run.purpose == Purpose::Test)
         };
         if let Some((line, passed)) = candidates.iter().rev().find(|(line, _)| runs_tests(line)) {
-            self.last_test = Some((Redacted::new(line, 160), *passed));
+            self.last_test = Some((Redacted::lightly(line, 160), *passed));
         }
         Ok(())
     }
 }
 
+fn may_run_tests(command: &str) -> bool {
+    command.len() < 1000 && (command.contains("test") || command.contains("check"))
+}
+
 fn move_to_back<T: PartialEq>(recent: &mut VecDeque<T>, item: T, capacity: usize) {
-    if let Some(index) =
-        recent.iter().rposition(|other| *other == item).or((recent.len() >= capacity).then_some(0))
-    {
+    if let Some(index) = recent.iter().rposition(|other| *other == item) {
         recent.remove(index);
+    } else if recent.len() >= capacity {
+        recent.pop_front();
     }
     recent.push_back(item);
 }

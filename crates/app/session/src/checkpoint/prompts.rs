@@ -6,11 +6,16 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use tenter_text::{Redacted, clip_middle};
 
-const FIRST_BYTES: usize = 3000;
-const LATER_BYTES: usize = 1500;
-const MAX_PROMPTS: usize = 60;
+/// A longer prompt keeps its start and its end.
+const MAX_PROMPT_BYTES: usize = 100_000;
+const MAX_TOTAL_BYTES: usize = 500_000;
+const MAX_PROMPTS: usize = 120;
+/// A rule stands near the start or the end of a prompt; the middle of a long one is pasted.
+const SEARCHED_BYTES: usize = 1500;
 /// This many of the latest prompts are what the user wants now.
 const CURRENT: usize = 3;
+/// The first prompt and the current ones.
+pub(super) const FOREMOST: usize = 1 + CURRENT;
 
 /// Words of an instruction that is meant to last.
 const LASTING: [&str; 22] = [
@@ -40,7 +45,7 @@ const LASTING: [&str; 22] = [
 
 /// Oldest first.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Prompts {
+pub(super) struct Prompts {
     pub kept: Vec<Redacted>,
     pub dropped: usize,
 }
@@ -48,37 +53,37 @@ pub(crate) struct Prompts {
 impl Prompts {
     /// Something said again moves to the end, except for the first prompt.
     pub fn push(&mut self, text: &str) {
-        let Some(first) = self.kept.first() else {
-            return self.kept.push(Redacted::new(text, FIRST_BYTES));
-        };
-        let later = Redacted::new(text, LATER_BYTES);
-        if later == *first
-            || (text.len() > LATER_BYTES && Redacted::new(text, FIRST_BYTES) == *first)
-        {
+        let prompt = Redacted::lightly(text, MAX_PROMPT_BYTES);
+        if self.kept.first() == Some(&prompt) {
             return;
         }
-        self.kept.retain(|earlier| *earlier != later);
-        self.kept.push(later);
-        if self.kept.len() > 2 * MAX_PROMPTS {
-            self.trim();
-        }
+        self.kept.retain(|earlier| *earlier != prompt);
+        self.kept.push(prompt);
     }
 
     /// Indices, best first: the first prompt, the current ones, lasting ones, then the rest.
     pub fn by_worth(&self) -> Vec<usize> {
         let mut indices: Vec<usize> = (0..self.kept.len()).collect();
         indices.sort_by_cached_key(|&index| {
-            let text = self.kept[index].to_lowercase();
+            let text = clip_middle(&self.kept[index], SEARCHED_BYTES).to_lowercase();
             let is_lasting = LASTING.iter().any(|word| text.contains(word));
             Reverse((index == 0, index + CURRENT >= self.kept.len(), is_lasting, index))
         });
         indices
     }
 
-    fn trim(&mut self) {
-        let mut best = self.by_worth();
-        self.dropped += best.split_off(MAX_PROMPTS).len();
+    /// Drops the prompts of least worth that are past the limits.
+    pub fn trim(&mut self) {
+        let mut best = Vec::new();
+        let mut bytes = 0;
+        for index in self.by_worth() {
+            if best.len() < MAX_PROMPTS && bytes + self.kept[index].len() <= MAX_TOTAL_BYTES {
+                bytes += self.kept[index].len();
+                best.push(index);
+            }
+        }
         best.sort_unstable();
+        self.dropped += self.kept.len() - best.len();
         self.kept = best.into_iter().map(|index| std::mem::take(&mut self.kept[index])).collect();
     }
 }
@@ -86,7 +91,7 @@ impl Prompts {
 /// The first and the latest prompts of one scan, as they were. Redacting all of a long
 /// transcript's would cost more than reading it.
 #[derive(Default)]
-pub(crate) struct Backlog {
+pub(super) struct Backlog {
     texts: VecDeque<String>,
     dropped: usize,
 }
@@ -100,7 +105,7 @@ impl Backlog {
             self.texts.remove(Self::FIRST);
             self.dropped += 1;
         }
-        self.texts.push_back(clip_middle(text, 40 << 10).into_owned());
+        self.texts.push_back(clip_middle(text, 2 * MAX_PROMPT_BYTES).into_owned());
     }
 
     /// A session's first prompt is the user's, even if Claude later scheduled the same words.
@@ -111,5 +116,6 @@ impl Backlog {
                 prompts.push(&text);
             }
         }
+        prompts.trim();
     }
 }

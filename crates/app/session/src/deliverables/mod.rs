@@ -3,12 +3,12 @@
 mod catalog;
 mod requirement;
 
-use crate::agents::{Agent, Brief};
 use tenter_client::transcript::{AgentFiles, Transcript};
 use tenter_config::Workspace;
 
 pub use catalog::Catalog;
 
+use crate::agents::{Agent, Brief};
 use crate::deliverables::requirement::Requirement;
 
 /// What Tenter knows of a subagent's job.
@@ -29,7 +29,11 @@ impl Assignment {
     /// Each thing that is missing in the work tree that `workspace` is in. Only under team mode
     /// does a brief's own list of files bind.
     pub fn missing(&self, catalog: &Catalog, is_team: bool, workspace: &Workspace) -> Vec<String> {
-        let files = self.brief.files.iter().filter(|_| is_team).map(ToString::to_string).collect();
+        let files = if is_team {
+            self.brief.files.iter().map(ToString::to_string).collect()
+        } else {
+            Vec::new()
+        };
         let briefed = Requirement { files, ..Requirement::default() };
         // A plugin's agent is called `plugin:name`.
         let kinds = [self.kind.as_str(), self.kind.rsplit(':').next().unwrap_or_default()];

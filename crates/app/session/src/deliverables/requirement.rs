@@ -11,6 +11,9 @@ use tenter_config::Workspace;
 use tenter_text::one_line;
 use tenter_worktree::MAX_FILE;
 
+/// These do their job by existing, so they may be empty.
+const MARKER_FILES: [&str; 3] = ["__init__.py", ".gitkeep", "py.typed"];
+
 /// Named as in oh-my-claudecode's file. Size, sections and patterns apply to every file.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -70,14 +73,15 @@ impl Requirement {
             Ok(None) => return vec!["does not exist".into()],
             Err(_) => return vec!["is a link out of the project".into()],
         };
-        let (size, mut gaps) = (metadata.len(), Vec::new());
         if metadata.is_dir() {
-            return gaps;
-        } else if size == 0
-            && !["__init__.py", ".gitkeep", "py.typed"].iter().any(|marker| file.ends_with(marker))
-        {
+            return Vec::new();
+        }
+        let size = metadata.len();
+        if size == 0 && !MARKER_FILES.iter().any(|marker| file.ends_with(marker)) {
             return vec!["is empty".into()];
-        } else if size < self.min_size {
+        }
+        let mut gaps = Vec::new();
+        if size < self.min_size {
             gaps.push(format!("has {size} bytes of the {} required", self.min_size));
         }
         if self.required_sections.is_empty() && self.required_patterns.is_empty() {

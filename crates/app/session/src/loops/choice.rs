@@ -8,7 +8,7 @@ use tenter_client::permissions::Permissions;
 use tenter_client::shell::ShellEnvironment;
 use tenter_config::{Trust, Workspace};
 use tenter_engine::Check;
-use tenter_text::{code_span, has_secret, one_line, quote};
+use tenter_text::{code_span, has_certain_secret, one_line, quote};
 use tenter_toolchains::{Disk, detect, route};
 use tenter_verify::Part;
 use tenter_worktree::{Project, resolve};
@@ -48,7 +48,7 @@ pub fn choose_check(
             "a check is text of at most {MAX_CHECK_BYTES} bytes; put it in a script"
         ));
     }
-    if has_secret(command) {
+    if has_certain_secret(command) {
         return Err(
             "the check seems to hold a secret, and Tenter would store it. Put the secret in an \
                     environment variable, and use $NAME in the check"

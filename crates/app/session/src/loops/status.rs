@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde::Serialize;
 use tenter_engine::{Check, CheckRun, Outcome, State};
 use tenter_store::Tick;
-use tenter_text::{code_span, elapsed, one_line};
+use tenter_text::{code_span, elapsed, one_line, redact};
 use tenter_verify::{Concern, Evidence};
 
 use crate::SessionState;
@@ -160,8 +160,10 @@ impl Status {
 
 impl fmt::Display for Status {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.headline.as_deref().unwrap_or("Tenter: no loop is running."))?;
-        let mut row = |label: &str, text: &str| write!(formatter, "\n  {label:8} {text}");
+        formatter.write_str(&redact(
+            self.headline.as_deref().unwrap_or("Tenter: no loop is running."),
+        ))?;
+        let mut row = |label: &str, text: &str| write!(formatter, "\n  {label:8} {}", redact(text));
         if let Some(task) = self.task.as_ref().filter(|task| !task.is_empty()) {
             row("task", &one_line(task, 200))?;
         }

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::loops::Summary;
-use crate::{OpenSession, SessionState};
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use tenter_client::transcript::Tally;
 use tenter_store::{Entry, Record, Store, Tick};
+
+use crate::loops::Summary;
+use crate::{OpenSession, SessionState};
 
 /// The totals of a session, over all the times that it was open.
 #[derive(Clone, Debug, Serialize, Deserialize)]

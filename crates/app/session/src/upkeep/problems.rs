@@ -1,12 +1,13 @@
 //! What keeps Tenter from working as configured.
 
-use crate::deliverables::Catalog;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tenter_config::Workspace;
 use tenter_knowledge::skills::Index;
 use tenter_store::{Folder, Record, Store};
 use tenter_text::Redacted;
+
+use crate::deliverables::Catalog;
 
 /// Creates the state folder if need be, and proves that it can be written.
 pub fn prepare(store: &Store) -> Result<()> {
@@ -42,20 +43,20 @@ pub fn problems(workspace: &Workspace) -> Vec<String> {
 /// What Setup found. The client passes nothing from that event to the user or to Claude, so it
 /// waits here for the SessionStart that follows.
 #[derive(Default, Serialize, Deserialize)]
-struct Found(Option<Redacted>);
+struct SetupProblems(Option<Redacted>);
 
-impl Record for Found {
+impl Record for SetupProblems {
     const NAME: &'static str = "setup";
 }
 
 /// Leaves `problems` for [`take_problems`].
 pub fn leave_problems(session: &Folder, problems: &[String]) -> Result<()> {
-    session.write(&Found(Some(Redacted::new(&problems.join("\n"), 4000))))
+    session.write(&SetupProblems(Some(Redacted::new(&problems.join("\n"), 4000))))
 }
 
 /// What Setup has just found in this session, once.
 pub fn take_problems(session: &Folder) -> Result<Option<Redacted>> {
-    let Found(found) = session.read()?;
-    session.remove::<Found>()?;
+    let SetupProblems(found) = session.read()?;
+    session.remove::<SetupProblems>()?;
     Ok(found)
 }

@@ -253,7 +253,7 @@ impl<'a> Verifier<'a> {
         let Some(run) = runner.run(place)? else { return Ok(false) };
         self.look()?;
         self.attempts.all.push(Attempt {
-            command: Redacted::new(&spelt, 400),
+            command: Redacted::lightly(&spelt, 400),
             folder: folder.into(),
             spelling: Attempt::spelling_of(&spelt, folder),
             route,

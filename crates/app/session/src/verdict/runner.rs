@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use tenter_client::shell::ShellEnvironment;
 use tenter_process::{Ending, Job, ScratchFolder};
-use tenter_text::{Redacted, redact};
+use tenter_text::{Redacted, redact_lightly};
 use tenter_toolchains::{Disk, Reader, is_routine_line, route};
 use tenter_verify::Run;
 
@@ -85,10 +85,10 @@ impl Runner<'_> {
         // A test's parameters are part of its id, and may hold anything.
         let tests = run.reports.iter_mut().flat_map(|report| &mut report.tests);
         for test in tests.filter(|test| !test.id.ends_with(&test.name) || test.id.contains(' ')) {
-            test.id = redact(&test.id).into_owned();
+            test.id = redact_lightly(&test.id).into_owned();
         }
         if !run.is_pass() {
-            run.output = Redacted::new(&output.excerpt(OUTPUT_BYTES), OUTPUT_BYTES);
+            run.output = Redacted::lightly(&output.excerpt(OUTPUT_BYTES), OUTPUT_BYTES);
         }
         Ok(Some(run))
     }

@@ -177,15 +177,15 @@ impl<'a> Assignment<'a> {
         let is_unusual = !is_ordinary_word(value);
         match (self.kind, self.tie) {
             (Kind::Ambiguous, Tie::Setting) => is_odd(value) || is_generated(value),
-            (Kind::Credential, Tie::Blank) if self.is_option() => !value.starts_with('-'),
+            (Kind::Credential | Kind::Password, Tie::Blank) if self.is_option() => {
+                !value.starts_with('-')
+            }
             (Kind::Ambiguous, _) | (Kind::Credential, Tie::Blank) => {
                 has_odd_run(value) || is_generated(value)
             }
-            (_, Tie::Setting) => true,
+            (_, Tie::Setting) | (Kind::Password, Tie::Argument) => true,
             (_, Tie::Label) if is_quoted => true,
-            (Kind::Password, Tie::Argument) => true,
             (Kind::Password, Tie::Label) => is_unusual,
-            (Kind::Password, Tie::Blank) if self.is_option() => !value.starts_with('-'),
             (Kind::Password, Tie::Blank) => {
                 is_quoted || is_odd(value) || (is_unusual && self.follows_keyword())
             }

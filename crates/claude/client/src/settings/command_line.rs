@@ -1,4 +1,4 @@
-//! The client's flags that bear on permissions.
+//! The client's flags that bear on permissions and settings.
 
 use std::path::Path;
 
@@ -14,7 +14,7 @@ const LIST_FLAGS: &str =
 const VALUE_FLAGS: &str = "--settings --managed-settings --setting-sources --agent --agents \
     --system-prompt --append-system-prompt --append-subagent-system-prompt --system-prompt-file \
     --append-system-prompt-file --name -n --model --fallback-model --json-schema --debug-file \
-    --plugin-dir --plugin-url --mcp-config --betas --file --permission-prompt-tool";
+    --plugin-dir --plugin-url --mcp-config --betas --file --permission-prompt-tool --autocompact";
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CommandLine {
@@ -23,6 +23,8 @@ pub(crate) struct CommandLine {
     pub added_folders: Vec<String>,
     /// An agent brings its own list of tools.
     pub names_agent: bool,
+    /// It takes the place of `autoCompactWindow`.
+    pub autocompact: Option<String>,
     pub(super) settings: Option<Source>,
     pub(super) managed_settings: Option<Source>,
     tools: Option<Vec<String>>,
@@ -92,6 +94,7 @@ impl CommandLine {
                 "--settings" => line.settings = source(),
                 "--managed-settings" => line.managed_settings = source(),
                 "--setting-sources" => line.sources = Some(values.concat()),
+                "--autocompact" => line.autocompact = Some(values.concat()),
                 "--agent" => line.names_agent = true,
                 "--restricted" => line.is_restricted = true,
                 _ => {}

@@ -18,6 +18,8 @@ pub struct AgentFiles {
 pub struct AgentMeta {
     /// A few words on the job.
     pub description: String,
+    /// The name by which the lead addresses it.
+    pub name: Option<String>,
     /// The `Agent` call that launched it.
     pub tool_use_id: Option<String>,
     request_shape: String,

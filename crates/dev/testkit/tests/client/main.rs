@@ -6,6 +6,7 @@ mod executors;
 mod guard;
 mod install;
 mod life_cycle;
+mod long_tasks;
 mod loops;
 mod permissions;
 mod tools;
