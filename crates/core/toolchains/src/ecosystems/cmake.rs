@@ -34,7 +34,7 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
                 && line.trim_start().starts_with("Start ")
                 && line.contains(": ")
         },
-        ..Format::new(CTEST, || Summaries::parser(read))
+        ..Format::new(CTEST, || Summaries::new(read))
     }],
     ..BLANK
 };

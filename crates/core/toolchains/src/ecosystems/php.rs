@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::commands::tasks::is_usual_test_task;
 use crate::files::{FilePath, Folder};
 use crate::inventory::MethodMarks;
-use crate::report::{Counts, Format, Summaries, Tally, number_after, number_before};
+use crate::report::{Counts, Format, Summaries, Tally, number_before, sum_after};
 use crate::route::{Call, Manner, Walk};
 use crate::toolchain::{BLANK, Toolchain};
 use crate::versions::Change;
@@ -24,7 +24,7 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
     declared_tests: |file, source| {
         if file.stem.ends_with("Test") { MARKS.declared_tests(source) } else { Vec::new() }
     },
-    formats: &[Format::new(PHPUNIT, || Summaries::parser(read))],
+    formats: &[Format::new(PHPUNIT, || Summaries::new(read))],
     ..BLANK
 };
 
@@ -106,9 +106,6 @@ fn starting_version(change: &Change) -> Option<Version> {
 }
 
 fn read(line: &str, tally: &mut Tally) -> Option<()> {
-    let sum = |labels: &[&str]| {
-        labels.iter().map(|it| number_after(line, it)).fold(0, u32::saturating_add)
-    };
     if line.starts_with("PHPUnit ") && line.contains(" by Sebastian") {
         tally.begin();
     } else if line == "No tests executed!"
@@ -116,8 +113,11 @@ fn read(line: &str, tally: &mut Tally) -> Option<()> {
     {
         tally.end(Counts { passed: number_before(line, "test tests"), ..Counts::default() });
     } else if line.starts_with("Tests: ") && line.contains(", Assertions: ") {
-        let (failed, skipped) = (sum(&["Failures:", "Errors:"]), sum(&["Skipped:", "Incomplete:"]));
-        tally.end(Counts::of_total(sum(&["Tests:"]), failed, skipped));
+        let (failed, skipped) = (
+            sum_after(line, &["Failures:", "Errors:"]),
+            sum_after(line, &["Skipped:", "Incomplete:"]),
+        );
+        tally.end(Counts::of_total(sum_after(line, &["Tests:"]), failed, skipped));
     } else if line.starts_with("  Tests:  ") && line.ends_with(')') {
         // Pest's summary.
         tally.end(Counts {

@@ -154,7 +154,7 @@ fn as_line(path: &str, text: &str, arguments: &[Word]) -> String {
     let own_names = ["${BASH_SOURCE[0]}", "${BASH_SOURCE}", "$BASH_SOURCE", "${0}", "$0"];
     let text = text.replace("${0%/*}", crate::files::parent(&absolute));
     let text = own_names.iter().fold(text, |text, name| text.replace(name, &absolute));
-    format!("sh -c {} script {}", quote(&text), quoted(arguments))
+    format!("sh -c {} script {}", quote(&format!("{text}\n")), quoted(arguments))
 }
 
 /// `words` as a part of a line.

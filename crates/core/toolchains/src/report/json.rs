@@ -7,7 +7,7 @@ use std::io::BufReader;
 use serde::Deserialize;
 
 use super::{Parser, ReadLine, Run, Status, Tally, Test, TestReport};
-use crate::files::Folder;
+use crate::files::{Folder, fits};
 use crate::scratch::Inherited;
 use crate::{Disk, declared_tests};
 
@@ -72,16 +72,21 @@ impl Parser for JsonReports {
     }
 
     fn finish(&mut self, run: &Run) -> Vec<TestReport> {
-        let disk = Disk(&run.temporary);
-        let pattern = format!("{}-*.json", run.runner);
-        let temporary = Folder::new(&disk, "");
-        let reports = temporary.matching(&pattern).map(|name| {
-            let file = File::open(run.temporary.join(name)).ok();
-            let results = file.and_then(|it| serde_json::from_reader(BufReader::new(it)).ok());
-            results.map_or_else(|| TestReport::cut_short(Vec::new()), |it| report(it, run))
-        });
-        self.tally.finish_with(run, reports.collect())
+        self.tally.finish_with(run, reports(run))
     }
+}
+
+/// The reports that the runner has left in the temporary folder.
+pub(crate) fn reports(run: &Run) -> Vec<TestReport> {
+    let files = std::fs::read_dir(&run.temporary).into_iter().flatten().flatten();
+    let pattern = format!("{}-*.json", run.runner);
+    let files = files.filter(|file| fits(&pattern, &file.file_name().to_string_lossy()));
+    let reports = files.map(|file| {
+        let file = File::open(file.path()).ok();
+        let results = file.and_then(|it| serde_json::from_reader(BufReader::new(it)).ok());
+        results.map_or_else(|| TestReport::cut_short(Vec::new()), |it| report(it, run))
+    });
+    reports.collect()
 }
 
 fn report(results: Results, run: &Run) -> TestReport {
@@ -118,8 +123,8 @@ fn report(results: Results, run: &Run) -> TestReport {
 /// one status for those and for skipped ones.
 fn filterable(path: &str, run: &Run) -> HashSet<String> {
     let source = Folder::new(&Disk(&run.root), "").read(path).unwrap_or_default();
-    let mut arguments = run.route.starts_of(run.runner).flat_map(|start| &start.arguments);
-    let has_filter = arguments.any(|it| it == "-t" || it.starts_with("--testNamePattern"));
+
+    let has_filter = run.has_argument(|it| it == "-t" || it.starts_with("--testNamePattern"));
     if !has_filter && !source.contains(".only") {
         return HashSet::new();
     }

@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use reader::{Format, Parser, Run};
 pub use reader::{Reader, is_routine_line};
-pub(crate) use tally::{Counts, ReadLine, Summaries, Tally, number_after, number_before};
+pub(crate) use tally::{
+    Counts, ReadLine, Summaries, Tally, number_after, number_before, sum_after,
+};
 
 use crate::Ecosystem;
 

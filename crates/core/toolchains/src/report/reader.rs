@@ -19,13 +19,15 @@ pub(crate) struct Format {
     /// The name by which routes and reports know the runner.
     pub runner: &'static str,
     pub parser: fn() -> Box<dyn Parser>,
+    /// Variables, with values, that make the runner list each test, unless the user sets them.
+    pub defaults: &'static [(&'static str, &'static str)],
     /// Whether a line only says that a test began or passed.
     pub is_routine: fn(&str) -> bool,
 }
 
 impl Format {
     pub const fn new(runner: &'static str, parser: fn() -> Box<dyn Parser>) -> Self {
-        Self { runner, parser, is_routine: |_| false }
+        Self { runner, parser, defaults: &[], is_routine: |_| false }
     }
 }
 
@@ -59,6 +61,26 @@ impl Run {
     pub fn is_single(&self) -> bool {
         let starts: Vec<_> = self.route.starts_of(self.runner).collect();
         matches!(starts[..], [start] if !start.repeats) && !self.route.details.is_opaque
+    }
+
+    /// Whether the route is known to start the runner.
+    pub fn is_on_route(&self) -> bool {
+        self.route.starts_of(self.runner).next().is_some()
+    }
+
+    /// Whether `matches` holds for an argument that the route gives the runner.
+    pub fn has_argument(&self, matches: impl Fn(&str) -> bool) -> bool {
+        self.route.starts_of(self.runner).flat_map(|start| &start.arguments).any(|it| matches(it))
+    }
+
+    /// The path of the Python module or other file that the longest start of `dotted` names, and
+    /// the rest of `dotted`.
+    pub fn locate_module<'d>(&self, dotted: &'d str, extension: &str) -> Option<(String, &'d str)> {
+        let ends = [dotted.len()].into_iter().chain(dotted.rmatch_indices('.').map(|(end, _)| end));
+        let mut candidates = ends.map(|end| dotted.split_at(end));
+        candidates.find_map(|(module, rest)| {
+            Some((self.locate(&format!("{}.{extension}", module.replace('.', "/")))?, rest))
+        })
     }
 
     pub fn is_piped(&self) -> bool {
@@ -109,6 +131,7 @@ impl Run {
 
 struct Listener {
     ecosystem: Option<Ecosystem>,
+    format: &'static Format,
     parser: Box<dyn Parser>,
     run: Run,
 }
@@ -142,6 +165,7 @@ impl Reader {
         let listeners = TOOLCHAINS.iter().flat_map(|toolchain| {
             toolchain.formats.iter().filter(may_start).map(|format| Listener {
                 ecosystem: toolchain.ecosystem,
+                format,
                 parser: (format.parser)(),
                 run: Run { runner: format.runner, ..run.clone() },
             })
@@ -154,6 +178,10 @@ impl Reader {
         let each = self.listeners.iter().flat_map(|it| it.parser.environment(&it.run, inherited));
         let mut variables: Vec<_> = each.collect();
         variables.dedup();
+        let started = self.listeners.iter().filter(|it| it.run.is_on_route());
+        let defaults =
+            started.flat_map(|it| it.format.defaults).filter(|(name, _)| inherited(name).is_none());
+        variables.extend(defaults.map(|&(name, value)| (name.to_owned(), value.to_owned())));
         variables
     }
 
@@ -173,7 +201,7 @@ impl Reader {
     pub fn finish(self) -> Vec<TestReport> {
         let mut uses: HashMap<String, u32> = HashMap::new();
         let reports = self.listeners.into_iter().filter_map(|mut listener| {
-            let Listener { ecosystem, parser, run } = &mut listener;
+            let Listener { ecosystem, parser, run, .. } = &mut listener;
             let mut report = parser.finish(run).into_iter().reduce(TestReport::merged)?;
             report.ecosystem = *ecosystem;
             run.runner.clone_into(&mut report.runner);

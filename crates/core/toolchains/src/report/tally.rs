@@ -1,5 +1,7 @@
 //! Keeps count for runners that print some tests and then a summary.
 
+use std::collections::HashSet;
+
 use super::{Parser, Run, Status, Test, TestReport};
 
 /// The numbers of a summary.
@@ -52,6 +54,13 @@ impl Tally {
         self.tests.push(test);
     }
 
+    /// How many different tests have been named as failures.
+    pub fn named_failures(&self) -> u32 {
+        let failures = self.tests.iter().filter(|test| test.status == Status::Failed);
+        let ids: HashSet<_> = failures.map(|test| &test.id).collect();
+        u32::try_from(ids.len()).unwrap_or(u32::MAX)
+    }
+
     pub fn stop_early(&mut self) {
         self.stopped_early = true;
     }
@@ -60,7 +69,7 @@ impl Tally {
     pub fn end(&mut self, counts: Counts) {
         let Self { mut ended, mut tests, stopped_early, .. } = std::mem::take(self);
         // A failure may be named while the tests run and again in the summary.
-        let mut failures = std::collections::HashSet::new();
+        let mut failures = HashSet::new();
         tests.retain(|test| test.status != Status::Failed || failures.insert(test.id.clone()));
         ended.push(TestReport { stopped_early, ..counts.report(tests) });
         self.ended = ended;
@@ -124,16 +133,24 @@ pub(crate) struct Summaries {
     read: ReadLine,
     /// Whether one run prints a summary for each of its parts.
     has_parts: bool,
+    add_files: fn(&mut [Test], &Run),
     tally: Tally,
 }
 
 impl Summaries {
-    pub fn parser_of_parts(read: ReadLine) -> Box<dyn Parser> {
-        Box::new(Self { read, has_parts: true, tally: Tally::default() })
+    pub fn new(read: ReadLine) -> Box<Self> {
+        Box::new(Self { read, has_parts: false, add_files: |_, _| {}, tally: Tally::default() })
     }
 
-    pub fn parser(read: ReadLine) -> Box<dyn Parser> {
-        Box::new(Self { read, has_parts: false, tally: Tally::default() })
+    pub fn with_parts(mut self: Box<Self>) -> Box<Self> {
+        self.has_parts = true;
+        self
+    }
+
+    /// With a way to find the files that declare the tests.
+    pub fn with_files(mut self: Box<Self>, add_files: fn(&mut [Test], &Run)) -> Box<Self> {
+        self.add_files = add_files;
+        self
     }
 }
 
@@ -143,7 +160,11 @@ impl Parser for Summaries {
     }
 
     fn finish(&mut self, run: &Run) -> Vec<TestReport> {
-        if self.has_parts { self.tally.all() } else { self.tally.finish(run) }
+        let mut reports = if self.has_parts { self.tally.all() } else { self.tally.finish(run) };
+        for report in &mut reports {
+            (self.add_files)(&mut report.tests, run);
+        }
+        reports
     }
 }
 
@@ -158,4 +179,9 @@ pub(crate) fn number_before(line: &str, labels: &str) -> u32 {
 pub(crate) fn number_after(line: &str, label: &str) -> u32 {
     let after = line.split_once(label).map_or("", |(_, after)| after.trim_start());
     after.split(|it: char| !it.is_ascii_digit()).next().and_then(|it| it.parse().ok()).unwrap_or(0)
+}
+
+/// The sum of the numbers after `labels`.
+pub(crate) fn sum_after(line: &str, labels: &[&str]) -> u32 {
+    labels.iter().map(|label| number_after(line, label)).fold(0, u32::saturating_add)
 }

@@ -3,16 +3,14 @@
 use super::{Counts, Parser, Run, Status, Test, TestReport};
 
 /// A line such as `not ok 3 - name # TODO reason`.
-pub(crate) struct Point<'a> {
+pub(crate) struct Point {
     pub indent: usize,
     pub name: String,
     pub status: Status,
-    /// The directive with its reason.
-    pub directive: &'a str,
 }
 
-impl<'a> Point<'a> {
-    pub fn parse(line: &'a str) -> Option<Self> {
+impl Point {
+    pub fn parse(line: &str) -> Option<Self> {
         let text = line.trim_start_matches(' ');
         let (rest, status) = match text.strip_prefix("not ok ") {
             Some(rest) => (rest, Status::Failed),
@@ -30,7 +28,6 @@ impl<'a> Point<'a> {
             indent: line.len() - text.len(),
             name: name.strip_prefix("- ").unwrap_or(name).replace("\\#", "#").replace("\\\\", "\\"),
             status: if is_excused { Status::Skipped } else { status },
-            directive,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tenter_bash::{Command, Kind, Redirect, Status, Word};
+use tenter_bash::{Command, Kind, Redirect, Status, UNKNOWN, Word};
 use tenter_text::listed;
 
 use super::{Call, Manner, Route, Start};
@@ -28,6 +28,14 @@ pub(crate) struct Walk<'a> {
 fn push_new<T: PartialEq>(items: &mut Vec<T>, item: T) {
     if !items.contains(&item) {
         items.push(item);
+    }
+}
+
+/// Within a script, a variable has the value that the script gives it, or else none.
+fn take_likeliest_arguments(command: &mut Command) {
+    command.arguments.retain(|word| !(word.starts_unset && word.text.chars().eq([UNKNOWN])));
+    for word in &mut command.arguments {
+        word.is_computed &= !word.is_known();
     }
 }
 
@@ -76,7 +84,10 @@ impl<'a> Walk<'a> {
         }
         let has_loop = line.split_whitespace().any(|word| listed("for while until xargs", word));
         let mut launcher: Option<Manner> = None;
-        for command in script.commands {
+        for mut command in script.commands {
+            if manner.depth > 0 {
+                take_likeliest_arguments(&mut command);
+            }
             let decides = matches!(command.status, Status::Succeeded | Status::Piped);
             let own = Manner {
                 is_sure: manner.is_sure && (decides || !command.is_conditional),

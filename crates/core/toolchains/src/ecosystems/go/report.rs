@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
+use crate::files::Folder;
 use crate::report::{Parser, Run};
 use crate::scratch::{Inherited, extended};
-use crate::{Status, Test, TestReport};
+use crate::{Disk, Status, Test, TestReport};
 
 /// Unlike `-v`, this flag changes no other command of Go's.
 const VERBOSE: &str = "-test.v";
@@ -57,8 +58,7 @@ fn stored_flags(inherited: Inherited) -> Option<String> {
 
 impl Parser for GoTest {
     fn environment(&self, run: &Run, inherited: Inherited) -> Vec<(String, String)> {
-        let mut arguments = run.route.starts_of(run.runner).flat_map(|start| &start.arguments);
-        if arguments.any(|it| it == "-json") {
+        if run.has_argument(|it| it == "-json") {
             return Vec::new();
         }
         let flags = |name: &str| {
@@ -119,6 +119,7 @@ impl GoTest {
         let is_verbose = package.has_begun
             || !(run.route.sets("GOFLAGS") || run.is_piped() || run.route.details.is_opaque);
         let mut tests = package.tests(name);
+        add_files(&mut tests, name, run);
         let stands_for_its_tests = match status {
             Status::Failed => tests.iter().all(|test| test.status != Status::Failed),
             _ => !is_verbose && tests.is_empty() && !outcome.contains("[no tests to run]"),
@@ -142,4 +143,25 @@ impl Package {
         });
         tests.collect()
     }
+}
+
+/// Finds the files that declare the `tests` of the package with the path `package`.
+fn add_files(tests: &mut [Test], package: &str, run: &Run) -> Option<()> {
+    let disk = Disk(&run.root);
+    let folders = run.folders().into_iter().map(|folder| Folder::new(&disk, folder));
+    let folder = folders.flat_map(|it| it.ancestors().collect::<Vec<_>>()).find_map(|folder| {
+        let manifest = folder.read("go.mod")?;
+        let module = manifest.lines().find_map(|line| line.strip_prefix("module "))?;
+        Some(folder.child(package.strip_prefix(module.trim())?))
+    })?;
+    let mut files = HashMap::new();
+    for name in folder.matching("*_test.go") {
+        let source = folder.read(name).unwrap_or_default();
+        let functions = source.lines().filter_map(|it| it.strip_prefix("func ")?.split('(').next());
+        files.extend(functions.map(|function| (function.to_owned(), name)));
+    }
+    for test in tests {
+        test.file = files.get(&test.name).map(|name| folder.path_of(name));
+    }
+    Some(())
 }

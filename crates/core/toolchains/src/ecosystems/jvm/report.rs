@@ -139,7 +139,7 @@ impl Parser for Build {
             reports.push(TestReport::cut_short(Vec::new()));
         }
         if let Some(task) = &self.broken
-            && run.route.starts_of(run.runner).next().is_some()
+            && run.is_on_route()
         {
             reports.push(TestReport::of(vec![Test::new(task, task, Status::Failed)]));
             self.has_failed = true;

@@ -7,7 +7,7 @@ use super::NODE_TEST;
 use super::package::{manifest, members};
 use crate::Ecosystem;
 use crate::commands::tasks::is_usual_test_task;
-use crate::ecosystems::shell::{TAP, quoted};
+use crate::ecosystems::shell::{TAP, own_script, quoted};
 use crate::files::{Folder, fits};
 use crate::route::{Call, Manner, Walk};
 
@@ -105,9 +105,20 @@ fn follow_node(call: &Call, walk: &mut Walk) -> bool {
         [program, rest @ ..] if program.text.contains("node_modules/") => {
             walk.launched(call, program.text.rsplit('/').next().unwrap_or_default(), rest);
         }
+        [script, ..] if is_for_node_test(call, script, walk) => {
+            walk.runner(call, NODE, NODE_TEST);
+            walk.narrow_if(call, true);
+            return false;
+        }
         _ => return false,
     }
     true
+}
+
+/// Whether `script` declares tests that run when it does.
+fn is_for_node_test(call: &Call, script: &Word, walk: &Walk) -> bool {
+    own_script(call, script, walk)
+        .is_some_and(|(_, source)| source.contains("node:test\"") || source.contains("node:test'"))
 }
 
 fn follow_manager(call: &Call, walk: &mut Walk) -> bool {

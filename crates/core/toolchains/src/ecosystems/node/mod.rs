@@ -38,6 +38,7 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
         "process.exit(0",
         "process.exit()",
         "process.reallyExit",
+        "process.exitCode = 0",
         "node:test",
         "NODE_TEST_CONTEXT",
         "JEST_WORKER_ID",
@@ -80,14 +81,16 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
     ..BLANK
 };
 
-const NODE_TEST: &str = "node:test";
+const NODE_TEST: &str = "node --test";
 const EXTENSIONS: &[&str] =
     &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"];
 
 /// Has Node load the script that asks the runners for their reports. Every Node process would load
 /// it, so it is only for a route that is known to start one of them.
 fn preload(run: &Run, inherited: Inherited) -> Option<(String, String)> {
-    run.route.starts_of(run.runner).next()?;
+    if !run.is_on_route() {
+        return None;
+    }
     let path = run.provide("tenter-preload.cjs", include_str!("preload.cjs"))?;
     let option = format!("--require {}", serde_json::to_string(&path).ok()?);
     Some(extended("NODE_OPTIONS", &option, inherited))

@@ -64,10 +64,13 @@ pub(super) fn declared_tests(file: &FilePath, source: &str) -> Vec<DeclaredTest>
 
 /// Adds the tests that the statements `tokens` declare without a loop or a condition.
 fn add_declared(tokens: &[Token], is_skipped: bool, depth: usize, tests: &mut Vec<DeclaredTest>) {
-    let mut previous = "";
-    for statement in outermost(tokens) {
-        let is_statement =
-            !listed(". ? : & | > = else", std::mem::replace(&mut previous, statement[0].text));
+    let statements: Vec<_> = outermost(tokens).collect();
+    for (position, statement) in statements.iter().enumerate() {
+        let is_statement = match statements[..position] {
+            [.., keyword, condition] if begins(condition, "(") => !begins(keyword, "if"),
+            [.., previous] => !listed(". ? : & | > = else", previous[0].text),
+            [] => true,
+        };
         let function = statement[0].text;
         if !is_statement
             || !listed("it test specify xit xtest describe suite context xdescribe", function)

@@ -5,7 +5,7 @@ use crate::{Status, Test};
 
 pub(super) fn jest(line: &str, tally: &mut Tally) -> Option<()> {
     if let Some(file) = line.strip_prefix("FAIL ").or(line.strip_prefix(" FAIL  ")) {
-        file.split(" (").next()?.clone_into(&mut tally.remembered);
+        file.trim_start_matches("./").split(" (").next()?.clone_into(&mut tally.remembered);
     } else if let Some(title) = line.strip_prefix("  ● ").filter(|it| *it != "Console") {
         let id = match title {
             "Test suite failed to run" => tally.remembered.clone(),

@@ -70,7 +70,9 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
         },
         Format {
             is_routine: |line| line.ends_with(") ... ok"),
-            ..Format::new(UNITTEST, || Summaries::parser(unittest::read))
+            ..Format::new(UNITTEST, || {
+                Summaries::new(unittest::read).with_files(unittest::add_files)
+            })
         },
     ],
     ..BLANK

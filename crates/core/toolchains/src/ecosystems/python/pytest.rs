@@ -33,15 +33,22 @@ impl Parser for Pytest {
         let is_set_up = |folder: Folder| {
             SETTINGS.split(' ').filter_map(|name| folder.read(name)).any(|text| names_plugin(&text))
         };
-        let mut arguments = run.route.starts_of(run.runner).flat_map(|start| &start.arguments);
+
         if folders.flat_map(|it| it.ancestors().collect::<Vec<_>>()).any(is_set_up)
-            || arguments.any(|it| names_plugin(it))
+            || run.has_argument(names_plugin)
             || inherited("PYTEST_ADDOPTS").is_some_and(|it| names_plugin(&it))
         {
             return Vec::new();
         }
         let option = format!("--junitxml={}", run.temporary.join(REPORT_NAME).display());
-        vec![extended("PYTEST_ADDOPTS", &quote(&option), inherited)]
+        let mut variables = vec![extended("PYTEST_ADDOPTS", &quote(&option), inherited)];
+        // tox passes on only the variables that it is told to.
+        if run.route.scripts.iter().any(|it| it.ends_with("tox.ini"))
+            && inherited("TOX_OVERRIDE").is_none()
+        {
+            variables.push(("TOX_OVERRIDE".into(), "testenv.pass_env+=PYTEST_ADDOPTS".into()));
+        }
+        variables
     }
 
     fn line(&mut self, line: &str, run: &Run) {
@@ -150,15 +157,11 @@ fn test(case: Case, files: &mut HashMap<String, (Option<String>, String)>, run: 
     // A file that could not be collected has its dotted path as its name.
     let (dotted, own) =
         if case.class.is_empty() { (case.name, None) } else { (case.class, Some(case.name)) };
-    let (file, prefix) = files.entry(dotted).or_insert_with_key(|dotted| {
-        let parts: Vec<_> = dotted.split('.').collect();
-        let located = (1..=parts.len()).rev().find_map(|length| {
-            let file = run.locate(&format!("{}.py", parts[..length].join("/")))?;
-            let prefix = [&[file.as_str()], &parts[length..]].concat().join("::");
-            Some((Some(file), prefix))
+    let (file, prefix) =
+        files.entry(dotted).or_insert_with_key(|dotted| match run.locate_module(dotted, "py") {
+            Some((file, classes)) => (Some(file.clone()), file + &classes.replace('.', "::")),
+            None => (None, dotted.clone()),
         });
-        located.unwrap_or_else(|| (None, dotted.clone()))
-    });
     let id = own.map_or_else(|| prefix.clone(), |own| format!("{prefix}::{own}"));
     Test { file: file.clone(), ..Test::qualified(&id, &[':'], case.status) }
 }

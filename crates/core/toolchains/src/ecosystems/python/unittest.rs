@@ -1,6 +1,6 @@
 //! Reads the output of unittest, which Django's runner shares.
 
-use crate::report::{Counts, Tally, number_after};
+use crate::report::{Counts, Run, Tally, number_after, sum_after};
 use crate::{Status, Test};
 
 pub(super) fn read(line: &str, tally: &mut Tally) -> Option<()> {
@@ -40,11 +40,10 @@ fn read_summary(line: &str, tally: &mut Tally) {
     if !["OK", "FAILED (", "NO TESTS RAN"].iter().any(|start| line.starts_with(start)) {
         return;
     }
-    let sum = |labels: &[&str]| {
-        labels.iter().map(|it| number_after(line, it)).fold(0, u32::saturating_add)
-    };
-    let failed = sum(&["(failures=", "errors=", "unexpected successes="]);
-    let skipped = sum(&["skipped=", "expected failures="]);
+    let failed = sum_after(line, &["(failures=", "errors=", "unexpected successes="]);
+    // It counts each subtest that fails.
+    let failed = failed.min(Some(tally.named_failures()).filter(|it| *it > 0).unwrap_or(failed));
+    let skipped = sum_after(line, &["skipped=", "expected failures="]);
     tally.end(Counts::of_total(number_after(&tally.remembered, "Ran"), failed, skipped));
 }
 
@@ -57,4 +56,17 @@ fn test(heading: &str, status: Status) -> Option<Test> {
         |text: &str| text.chars().all(|it| it.is_alphanumeric() || it == '_' || it == '.');
     (is_dotted(name) && is_dotted(class))
         .then(|| Test::new(format!("{class}.{name}"), name, status))
+}
+
+pub(super) fn add_files(tests: &mut [Test], run: &Run) {
+    for class in tests.chunk_by_mut(|a, b| a.id.strip_suffix(&a.name) == b.id.strip_suffix(&b.name))
+    {
+        // With `discover -s tests`, the names start within that folder.
+        let names = ["", "tests.", "test."].map(|folder| format!("{folder}{}", class[0].id));
+        let file =
+            names.iter().find_map(|name| run.locate_module(name, "py")).map(|(file, _)| file);
+        for test in class {
+            test.file.clone_from(&file);
+        }
+    }
 }

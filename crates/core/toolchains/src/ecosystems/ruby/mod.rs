@@ -27,7 +27,11 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
     scratch_environment: |scratch| scratch.repointed_variables("RUBYLIB BUNDLE_GEMFILE"),
     formats: &[
         Format::new(RSPEC, || JsonReports::parser(report::ask_rspec, report::rspec)),
-        Format::new(MINITEST, || Summaries::parser(report::minitest)),
+        Format {
+            defaults: &[("TESTOPTS", "-v")],
+            is_routine: |line| line.ends_with(" s = ."),
+            ..Format::new(MINITEST, || Summaries::new(report::minitest))
+        },
     ],
     ..BLANK
 };

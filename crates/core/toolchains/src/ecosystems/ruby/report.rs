@@ -8,7 +8,9 @@ use crate::{Status, Test};
 
 pub(super) fn ask_rspec(run: &Run, inherited: Inherited) -> Option<(String, String)> {
     // A container that is handed the variable could not load the file.
-    run.route.starts_of(run.runner).next()?;
+    if !run.is_on_route() {
+        return None;
+    }
     let path = run.provide("tenter-listener.rb", include_str!("listener.rb"))?;
     Some(extended("SPEC_OPTS", &format!("--require {}", quote(&path)), inherited))
 }

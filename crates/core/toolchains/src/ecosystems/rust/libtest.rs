@@ -1,7 +1,7 @@
 //! Reads the output of `cargo test`.
 
-use super::project::{crate_name, packages};
-use crate::files::{FilePath, Folder, parent};
+use super::project::{module_file, named_packages};
+use crate::files::Folder;
 use crate::report::{Counts, Parser, Run, number_before};
 use crate::{Disk, Status, Test, TestReport};
 
@@ -46,18 +46,17 @@ impl Parser for Libtest {
         if let Some(summary) = line.strip_prefix("test result: ") {
             self.close(summary);
         } else if let Some(test) = line.strip_prefix("test ") {
-            self.note(test);
+            // A binary that exits within a test leaves that line open for Cargo's next one.
+            let announcement =
+                ["     Running ", "   Doc-tests "].iter().find_map(|it| test.find(it));
+            match announcement {
+                Some(position) => self.read_target(&test[position..]),
+                None => self.note(test),
+            }
         } else if let Some(count) = line.strip_prefix("running ") {
             self.begin(count);
-        } else if let Some(announced) = line.strip_prefix("     Running ") {
-            let (file, binary) = announced.split_once(" (").unwrap_or(("", announced));
-            let binary = binary.rsplit(['/', '\\']).next().unwrap_or(binary);
-            self.target = Target {
-                name: binary.rsplit_once('-').map_or(binary, |(name, _)| name).to_owned(),
-                root_file: file.trim_start_matches("unittests ").replace('\\', "/"),
-            };
-        } else if let Some(name) = line.strip_prefix("   Doc-tests ") {
-            self.target = Target { name: name.to_owned(), root_file: String::new() };
+        } else if line.starts_with("     Running ") || line.starts_with("   Doc-tests ") {
+            self.read_target(line);
         } else if let Some(block) = self.open.last_mut() {
             block.read_failures(line);
         } else if let Some(error) = line.strip_prefix("error: ") {
@@ -72,13 +71,9 @@ impl Parser for Libtest {
             blocks.push(unended);
         }
         let disk = Disk(&run.root);
-        let folders = run.folders().into_iter().map(|folder| Folder::new(&disk, folder));
-        let mut known = Vec::new();
-        if !blocks.is_empty() {
-            known.extend(folders.flat_map(|it| packages(&it)).map(|it| (crate_name(&it), it)));
-        }
+        let known = if blocks.is_empty() { Vec::new() } else { named_packages(&disk, run) };
         let mut reports: Vec<_> = blocks.into_iter().map(|it| it.report(&known, run)).collect();
-        if run.route.starts_of(run.runner).next().is_some() && !self.broken.is_empty() {
+        if run.is_on_route() && !self.broken.is_empty() {
             let broken = self.broken.iter().map(|name| Test::new(name, name, Status::Failed));
             reports.push(TestReport::of(broken.collect()));
         }
@@ -90,6 +85,17 @@ impl Parser for Libtest {
 }
 
 impl Libtest {
+    fn read_target(&mut self, line: &str) {
+        self.follows_block = false;
+        let announced = line.trim_start().split_once(' ').map_or("", |(_, announced)| announced);
+        let (file, binary) = announced.split_once(" (").unwrap_or(("", announced));
+        let binary = binary.rsplit(['/', '\\']).next().unwrap_or(binary);
+        self.target = Target {
+            name: binary.rsplit_once('-').map_or(binary, |(name, _)| name).to_owned(),
+            root_file: file.trim_start_matches("unittests ").replace('\\', "/"),
+        };
+    }
+
     fn begin(&mut self, count: &str) {
         let count = count.strip_suffix(" tests").or_else(|| count.strip_suffix(" test"));
         if let Some(planned) = count.and_then(|it| it.parse().ok())
@@ -191,16 +197,4 @@ impl Block {
             None => TestReport::cut_short(tests.collect()),
         }
     }
-}
-
-/// The file that declares the test at the module path `name` of the crate at `root_file`.
-fn module_file(package: &Folder, root_file: &str, name: &str) -> String {
-    let mut file = root_file.to_owned();
-    let mut folder = FilePath::new(root_file).folder.to_owned();
-    for module in parent(&name.replace("::", "/")).split_terminator('/') {
-        folder = crate::files::join(&folder, module);
-        let candidates = [format!("{folder}.rs"), format!("{folder}/mod.rs")];
-        file = candidates.into_iter().find(|it| package.holds(it)).unwrap_or(file);
-    }
-    package.path_of(&file)
 }

@@ -42,8 +42,11 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
             ..Format::new(CARGO, || Box::<libtest::Libtest>::default())
         },
         Format {
-            is_routine: |line| line.trim_start().starts_with("PASS ["),
-            ..Format::new(NEXTEST, || Summaries::parser(nextest::read))
+            defaults: &[("NEXTEST_STATUS_LEVEL", "skip")],
+            is_routine: |line| {
+                ["PASS [", "SKIP ["].iter().any(|it| line.trim_start().starts_with(it))
+            },
+            ..Format::new(NEXTEST, || Summaries::new(nextest::read).with_files(nextest::add_files))
         },
     ],
     ..BLANK

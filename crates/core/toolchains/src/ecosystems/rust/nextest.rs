@@ -1,7 +1,8 @@
 //! Reads the output of `cargo nextest run`.
 
-use crate::report::{Counts, Tally, number_before};
-use crate::{Status, Test};
+use super::project::{module_file, named_packages};
+use crate::report::{Counts, Run, Tally, number_before};
+use crate::{Disk, Status, Test};
 
 pub(super) fn read(line: &str, tally: &mut Tally) -> Option<()> {
     // nextest aligns its labels at the twelfth column.
@@ -37,4 +38,21 @@ pub(super) fn read(line: &str, tally: &mut Tally) -> Option<()> {
         tally.note(Test::qualified(id, &[':', ' '], status));
     }
     None
+}
+
+/// An id is a binary, as `package`, `package::test` or `package::bin/name`, and a module path.
+pub(super) fn add_files(tests: &mut [Test], run: &Run) {
+    let disk = Disk(&run.root);
+    let packages = named_packages(&disk, run);
+    for test in tests {
+        let Some((binary, name)) = test.id.split_once(' ') else { continue };
+        let (package, target) = binary.split_once("::").unwrap_or((binary, "lib"));
+        let roots = match target {
+            "lib" => "src/lib.rs".to_owned(),
+            _ if target.contains('/') => format!("src/{target}.rs src/main.rs"),
+            _ => format!("tests/{target}.rs tests/{target}/main.rs"),
+        };
+        let package = packages.iter().find(|(it, _)| *it == Some(package.replace('-', "_")));
+        test.file = package.and_then(|(_, it)| Some(module_file(it, it.first(&roots)?, name)));
+    }
 }
