@@ -2,16 +2,17 @@
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use serde_json::json;
-use tenter_config::{Config, Effective, PROJECT_FILE};
+use serde_json::{Map, Value, json};
+use tenter_config::{Config, Effective, PROJECT_FILE, PolicyFile};
 use tenter_runtime::Context;
+use tenter_text::count;
 
 use crate::output::{BAD, NOTE, Output, redact_strings};
 
 const GRANT: &str = "\
 Claude can now run this project's tests, builds and lints without asking. Claude can also edit
-them, so that is leave to run any code here. The project's Tenter configuration may run commands,
-raise limits and switch off guards. Any change to it revokes this; so does `tenter trust --revoke`.";
+them, so it can run any code here. The project's Tenter configuration may run commands, raise limits
+and switch off guards. A change to any of its values revokes this; so does `tenter trust --revoke`.";
 
 /// Trust this project and its configuration as it is now
 #[derive(Args)]
@@ -24,22 +25,32 @@ pub struct Trust {
 
 pub fn show(context: &Context) -> Output {
     let config = &context.config;
-    let (users, projects) = (
-        context.folders.settings.as_ref().map(|folder| folder.join("config.toml")),
-        context.project.root.join(PROJECT_FILE),
-    );
+    let user_file = context.folders.settings.as_ref().map(|folder| folder.join("config.toml"));
+    let project_file = context.project.root.join(PROJECT_FILE);
     let values = masked_values(config);
     let modes: Vec<&str> = config.modes.iter().map(|mode| &*mode.name).collect();
+    let policies = config.policy.files.iter();
+    let policies: Vec<Value> = policies
+        .map(|file| json!({"file": file.path, "values": Map::from_iter(masked_policy(file))}))
+        .collect();
     let mut output = Output::new(json!({
-        "user_file": users, "project_file": projects, "state_folder": context.store.root().ok(), "trust": config.trust,
-        "modes": modes, "values": values, "needs_trust": config.needs_trust, "mistakes": config.mistakes,
+        "user_file": user_file,
+        "project_file": project_file,
+        "state_folder": context.store.root().ok(),
+        "trust": config.trust,
+        "modes": modes,
+        "values": values,
+        "policies": policies,
+        "needs_trust": config.needs_trust,
+        "mistakes": config.mistakes,
     }));
-    for (label, file) in users.iter().map(|file| ("user", file)).chain([("project", &projects)]) {
-        output.line(format!(
-            "{label:8} {}{}",
-            file.display(),
-            if file.exists() { "" } else { " (not there)" }
-        ));
+    let files = user_file.iter().map(|file| ("user", file)).chain([("project", &project_file)]);
+    for (label, file) in files {
+        let absence = if file.exists() { "" } else { " (not there)" };
+        output.line(format!("{label:8} {}{absence}", file.display()));
+    }
+    for file in &config.policy.files {
+        output.line(format!("policy   {}", describe_policy(file)));
     }
     output.line(format!(
         "state    {}",
@@ -70,6 +81,25 @@ pub fn show(context: &Context) -> Output {
         output.styled(BAD, "mistake: ", mistake);
     }
     output.exit_with((!config.mistakes.is_empty()).into())
+}
+
+/// One line on a policy: where it is, how many command rules it has, and its other values.
+pub fn describe_policy(file: &PolicyFile) -> String {
+    let rules = count(file.rules.deny.len() + file.rules.ask.len(), "command rule");
+    let others = masked_policy(file).into_iter().filter_map(|(key, value)| match key.as_str() {
+        "instructions" => Some(", instructions (only tenter-server gives them)".to_owned()),
+        _ if key.starts_with("commands.") => None,
+        _ => Some(format!(", {key} = {value}")),
+    });
+    format!("{}: {rules}{}", file.path.display(), others.collect::<String>())
+}
+
+fn masked_policy(file: &PolicyFile) -> Vec<(String, Value)> {
+    let mut values = file.values();
+    for (_, value) in &mut values {
+        redact_strings(value);
+    }
+    values
 }
 
 /// People paste this output into bug reports.

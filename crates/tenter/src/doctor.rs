@@ -1,6 +1,8 @@
 //! `tenter doctor`.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context as _, Result, ensure};
@@ -8,10 +10,12 @@ use chrono::{TimeDelta, Utc};
 use serde::Serialize;
 use serde_json::{Value, json};
 use tenter_client::settings::Settings;
+use tenter_config::PolicyFile;
 use tenter_runtime::Context;
 use tenter_store::LogEntry;
 use tenter_text::{count, list, one_line};
 
+use crate::config::describe_policy;
 use crate::output::{BAD, GOOD, NOTE, Output};
 use crate::plugin;
 
@@ -54,6 +58,7 @@ pub fn examine(context: &Context) -> Output {
     let settings = Settings::load(&context.project.root, context.folders.client.as_deref());
     let plugins = enabled_plugins(&settings);
     let mut findings = vec![client_version(), registration(&settings, &plugins), binaries()];
+    findings.extend(context.config.policy.files.iter().map(policy));
     findings.extend(configuration(context));
     findings.extend([state(context), errors(context), rivals(&plugins)]);
 
@@ -116,9 +121,10 @@ fn registration(settings: &Settings, plugins: &BTreeMap<&str, bool>) -> Finding 
         .collect();
     let enabled: Vec<&str> = ours.iter().filter(|(_, is_on)| *is_on).map(|(id, _)| *id).collect();
     match (&ours[..], &enabled[..]) {
-        _ if tenter_runtime::is_disabled() => {
-            problem("TENTER_DISABLE silences every hook", "unset TENTER_DISABLE")
-        }
+        _ if tenter_runtime::is_disabled() => problem(
+            "TENTER_DISABLE silences every hook that no policy keeps on",
+            "unset TENTER_DISABLE",
+        ),
         _ if settings.value("/disableAllHooks") == Some(&Value::Bool(true)) => problem(
             "Claude Code's settings switch off all hooks",
             "remove `disableAllHooks` from them",
@@ -144,13 +150,7 @@ fn binaries() -> Finding {
     let examine = || -> Result<String> {
         let root = plugin::root()?;
         plugin::registry(&root)?;
-        let starts = |name: &&str| {
-            let output = Command::new(plugin::hook_program(&root, name))
-                .env("TENTER_DISABLE", "1")
-                .stdin(Stdio::null())
-                .output();
-            output.is_ok_and(|output| output.status.success())
-        };
+        let starts = |name: &&str| passes_over_an_event(&plugin::hook_program(&root, name));
         let broken: Vec<&str> =
             tenter_config::HOOKS.into_iter().filter(|name| !starts(name)).collect();
         ensure!(
@@ -172,6 +172,30 @@ fn binaries() -> Finding {
         },
         |detail| fine("binaries", detail),
     )
+}
+
+/// Whether the hook runs, on an event that no hook answers.
+fn passes_over_an_event(program: &Path) -> bool {
+    let run = || -> io::Result<bool> {
+        let mut hook = Command::new(program);
+        let mut hook =
+            hook.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        if let Some(mut input) = hook.stdin.take() {
+            input.write_all(br#"{"hook_event_name": "Doctor"}"#)?;
+        }
+        Ok(hook.wait()?.success())
+    };
+    run().unwrap_or(false)
+}
+
+fn policy(file: &PolicyFile) -> Finding {
+    if file.mistakes.is_empty() {
+        return fine("policy", describe_policy(file));
+    }
+    let path = file.path.display();
+    let detail =
+        format!("{path} has a mistake, so every command is asked about and no loop starts");
+    found(Level::Problem, "policy", detail, "ask an administrator to mend it")
 }
 
 fn configuration(context: &Context) -> Vec<Finding> {

@@ -33,7 +33,7 @@ impl Explain {
 }
 
 fn silenced(context: &Context, hook: &str) -> Option<&'static str> {
-    if tenter_runtime::is_disabled() {
+    if tenter_runtime::is_silenced(hook) {
         return Some("is silenced by TENTER_DISABLE");
     }
     (!context.config.settings.hooks.is_on(hook)).then_some("is switched off")

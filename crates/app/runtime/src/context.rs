@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use hook_contract::Session;
 use tenter_client::{Conversation, variables};
-use tenter_config::{UserFolders, Workspace};
+use tenter_config::{MACHINE_POLICY, UserFolders, Workspace};
 use tenter_session::{OpenSession, SessionState};
 use tenter_store::Clock;
 
@@ -27,7 +27,12 @@ pub struct Context {
 pub fn user_folders() -> UserFolders {
     let home = dirs::home_dir();
     let chosen_state = env::var_os("TENTER_HOME").filter(|path| !path.is_empty());
+    let extra_policy = env::var_os("TENTER_EXTRA_POLICY").filter(|path| !path.is_empty());
     UserFolders {
+        policies: [MACHINE_POLICY.into()]
+            .into_iter()
+            .chain(extra_policy.map(PathBuf::from))
+            .collect(),
         settings: dirs::config_dir().map(|folder| folder.join("tenter")),
         state: chosen_state
             .map(PathBuf::from)

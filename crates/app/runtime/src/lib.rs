@@ -68,7 +68,7 @@ impl Hook {
 
     /// Reads the event from stdin and writes the reply.
     pub fn run(self) -> ExitCode {
-        if is_disabled() {
+        if is_silenced(self.name) {
             // The client reports a hook that leaves its input unread.
             let _ = hook_contract::read_stdin();
             return ExitCode::SUCCESS;
@@ -82,7 +82,12 @@ impl Hook {
     }
 }
 
-/// Whether `TENTER_DISABLE` silences every hook.
+/// Whether `TENTER_DISABLE` silences the hook called `name`. One that a policy keeps on runs anyway.
+pub fn is_silenced(name: &str) -> bool {
+    is_disabled() && !tenter_config::Policy::load(&user_folders()).keeps_on(name)
+}
+
+/// Whether `TENTER_DISABLE` is set.
 pub fn is_disabled() -> bool {
     env::var_os("TENTER_DISABLE")
         .is_some_and(|value| !["", "0", "false"].iter().any(|off| value == *off))

@@ -1,9 +1,10 @@
-//! Settings, modes and trust: what the user and the project have chosen.
+//! Settings, modes, trust and policy: what the user, the project and the organisation have chosen.
 //!
 //! Loading never fails. A mistake costs only the key or file that holds it, so that a typo cannot
 //! switch off a guard; [`Config::mistakes`] lets each caller decide how careful to be.
 
 mod modes;
+mod policy;
 mod schema;
 mod settings;
 mod sources;
@@ -21,6 +22,7 @@ use tenter_store::Store;
 use tenter_worktree::Project;
 
 pub use modes::{Goal, Mode};
+pub use policy::{MACHINE_POLICY, Policy, PolicyFile, PolicyRules};
 pub use settings::{HOOKS, Settings};
 pub use sources::{PROJECT_FILE, PROJECT_FOLDER};
 pub use trust::Trust;
@@ -29,6 +31,7 @@ pub use workspace::{UserFolders, Workspace};
 
 use crate::schema::Report;
 use crate::sources::Files;
+use crate::trust::Grant;
 
 /// A line of a file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -56,7 +59,7 @@ pub struct Effective {
     pub from: Vec<Place>,
 }
 
-/// The defaults, then the user's files, then the project's.
+/// The defaults, then the user's files, then the project's, all within the policy.
 #[derive(Clone, Debug)]
 pub struct Config {
     /// The effective settings.
@@ -69,21 +72,26 @@ pub struct Config {
     pub mistakes: Vec<String>,
     /// What the project asks for that takes trust.
     pub needs_trust: Vec<String>,
+    /// The organisation's rules, which `settings` already obey.
+    pub policy: Policy,
     places: BTreeMap<String, Vec<Place>>,
-    project_digest: String,
+    project_files: Files,
+    trusted_a_check: bool,
 }
 
 impl Config {
     /// The configuration in effect for `project`.
     pub fn load(folders: &UserFolders, project: &Project, store: &Store) -> Self {
+        let policy = Policy::load(folders);
         let mut report = Report::default();
+        report.mistakes.extend(policy.mistakes().cloned());
         let users = match &folders.settings {
             Some(folder) => Files::of_user(folder, &mut report.mistakes),
             None => Files::default(),
         };
         let projects = Files::of_project(project, &mut report.mistakes);
-        let project_digest = projects.digest();
-        let trust = Trust::of(project, &project_digest, store);
+        let grant = Grant::read(project, &projects, store);
+        let trust = grant.trust_in(&projects);
 
         let hooks = Switches::new(folders.programs.clone());
         let mut settings = Settings { hooks, ..Settings::default() };
@@ -100,8 +108,19 @@ impl Config {
                 }
             }
         }
-        let Report { mistakes, needs_trust, places } = report;
-        Self { settings, modes, trust, mistakes, needs_trust, places, project_digest }
+        let Report { mistakes, needs_trust, mut places } = report;
+        policy.enforce(&mut settings, &mut places);
+        Self {
+            settings,
+            modes,
+            trust,
+            mistakes,
+            needs_trust,
+            policy,
+            places,
+            project_files: projects,
+            trusted_a_check: grant.sets_check,
+        }
     }
 
     /// The mode called `name`.

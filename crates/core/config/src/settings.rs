@@ -28,7 +28,7 @@ pub const HOOKS: [&str; 17] = [
     "verify-deliverables",
 ];
 /// The hooks that guard nothing, which any project may switch off.
-const DISPENSABLE: [&str; 4] =
+pub(crate) const DISPENSABLE: [&str; 4] =
     ["code-simplifier", "permission-handler", "project-memory", "skill-injector"];
 
 schema! {

@@ -13,13 +13,29 @@ pub const PROJECT_FOLDER: &str = ".claude/tenter";
 
 const MAX_MODES: usize = 100;
 
+#[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub path: PathBuf,
     pub text: String,
 }
 
+impl Source {
+    pub fn new(path: PathBuf, text: &str) -> Self {
+        // Text copied from a web page has no-break spaces, with which a rule would never match.
+        Self { path, text: text.replace('\u{a0}', " ") }
+    }
+
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn unix_text(&self) -> String {
+        self.text.replace("\r\n", "\n")
+    }
+}
+
 /// The user's files or the project's.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Files {
     pub settings: Option<Source>,
     pub modes: Vec<Source>,
@@ -33,16 +49,6 @@ impl Files {
     pub fn of_project(project: &Project, mistakes: &mut Vec<String>) -> Self {
         let (file, folder) = (project.root.join(PROJECT_FILE), project.root.join(PROJECT_FOLDER));
         Self::read(file, &folder, |path| project.read(path), mistakes)
-    }
-
-    /// Covers exactly the text that gets parsed, so a file cannot change between the two.
-    pub fn digest(&self) -> String {
-        let name = |source: &Source| {
-            source.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-        };
-        let parts = [self.settings.as_slice(), &self.modes].into_iter().flatten();
-        let parts = parts.flat_map(|source| [name(source), source.text.replace("\r\n", "\n")]);
-        tenter_text::digest(parts.map(tenter_text::digest).collect::<String>())
     }
 
     fn read(
@@ -68,8 +74,7 @@ impl Files {
         let mut open = |path: PathBuf| {
             let text =
                 read(&path).inspect_err(|error| mistakes.push(format!("{error:#}"))).ok()??;
-            // Text copied from a web page has no-break spaces, with which a rule would never match.
-            Some(Source { path, text: text.replace('\u{a0}', " ") })
+            Some(Source::new(path, &text))
         };
         Self { settings: open(settings), modes: modes.into_iter().filter_map(open).collect() }
     }

@@ -76,7 +76,15 @@ impl Switches {
 
     /// Whether the hook called `name` is on.
     pub fn is_on(&self, name: &str) -> bool {
-        self.chosen.get(name).copied().unwrap_or(name != OPT_IN)
+        self.chosen(name).unwrap_or(name != OPT_IN)
+    }
+
+    pub(crate) fn chosen(&self, name: &str) -> Option<bool> {
+        self.chosen.get(name).copied()
+    }
+
+    pub(crate) fn choose(&mut self, name: &str, is_on: bool) {
+        self.chosen.insert(name.into(), is_on);
     }
 }
 

@@ -21,6 +21,8 @@ pub struct UserFolders {
     pub client: Option<PathBuf>,
     /// Tenter's binaries.
     pub programs: Option<PathBuf>,
+    /// The policy files that bind the user, the machine's first. They need not exist.
+    pub policies: Vec<PathBuf>,
 }
 
 /// A project, with the configuration, the state folder and the clock that go with it.

@@ -9,6 +9,8 @@ use tenter_store::Store;
 use tenter_worktree::Project;
 
 const USERS: &str = "user/config.toml";
+const POLICY: &str = "etc/policy.toml";
+const EXTRA_POLICY: &str = "extra.toml";
 const PROJECTS: &str = "project/.claude/tenter.toml";
 
 struct Machine(TempDir);
@@ -36,7 +38,12 @@ impl Machine {
     fn load(&self) -> Config {
         let (project, store) = self.places();
         let settings = Some(self.0.path().join("user"));
-        Config::load(&UserFolders { settings, ..UserFolders::default() }, &project, &store)
+        let policies = [POLICY, EXTRA_POLICY].map(|path| self.0.path().join(path)).into();
+        Config::load(
+            &UserFolders { settings, policies, ..UserFolders::default() },
+            &project,
+            &store,
+        )
     }
 
     fn trust(&self) {
@@ -70,7 +77,7 @@ fn an_untrusted_project_can_only_tighten() {
 }
 
 #[test]
-fn any_change_revokes_trust() {
+fn any_change_of_a_value_revokes_trust() {
     for (path, text) in
         [(PROJECTS, "loop.max = 2"), ("project/.claude/tenter/modes/x.toml", "instructions = 'x'")]
     {
@@ -144,4 +151,69 @@ fn a_file_adds_a_mode() {
     assert!(
         config.mode("thief").is_none() && config.mistakes[0].contains("belongs to another mode")
     );
+}
+
+#[test]
+fn comments_and_layout_keep_trust() {
+    let mode = "project/.claude/tenter/modes/x.toml";
+    let machine = Machine::with(&[
+        (PROJECTS, "loop.check = 'make # all'\nloop.max = 9"),
+        (mode, "instructions = 'x'"),
+    ]);
+    machine.trust();
+    machine.write(PROJECTS, "# Ours.\r\n[loop]\r\nmax = 9 # few\r\n\r\ncheck = \"make # all\"\r\n");
+    machine.write(mode, "instructions = 'x' # short");
+    assert_eq!(machine.load().trust, Trust::Granted);
+    machine.write(PROJECTS, "loop.check = 'make # none'\nloop.max = 9");
+    assert_eq!(machine.load().trust, Trust::Revoked);
+}
+
+#[test]
+fn a_change_casts_doubt_on_the_check_only_where_there_is_or_was_one() {
+    for (trusted, changed, is_in_doubt) in [
+        ("loop.check = 'a'", "loop.check = 'b'", true),
+        ("loop.check = 'a'", "loop.check = 'a'\nloop.max = 99", true),
+        ("loop.check = 'a'", "", true),
+        ("", "loop.check = 'a'", true),
+        ("loop.max = 1", "loop.max = 2", false),
+    ] {
+        let machine = Machine::with(&[(PROJECTS, trusted)]);
+        machine.trust();
+        machine.write(PROJECTS, changed);
+        assert_eq!(machine.load().doubt_about_check().is_some(), is_in_doubt, "{changed}");
+    }
+}
+
+#[test]
+fn nothing_loosens_a_policy() {
+    let policy = "commands.deny = ['a']\nloop.max = 10\nloop.timeout = '99h'\n\
+                  hooks.context-guard = true\nhooks.permission-handler = false";
+    let loose = "loop.max = 20\n[hooks]\npre-tool-enforcer = false\ncontext-guard = false\n\
+                 permission-handler = true\nsetup = false";
+    let machine = Machine::with(&[
+        (POLICY, policy),
+        (EXTRA_POLICY, loose),
+        (USERS, loose),
+        (PROJECTS, loose),
+    ]);
+    machine.trust();
+    let config = machine.load();
+    let settings = &config.settings;
+    assert_eq!((settings.max.get(), settings.timeout.to_string().as_str()), (10, "8h"));
+    assert_eq!(settings.deny, ["a"]);
+    let hooks = ["pre-tool-enforcer", "context-guard", "permission-handler", "setup"];
+    assert_eq!(hooks.map(|name| settings.hooks.is_on(name)), [true, true, false, false]);
+    assert_eq!([5, 500].map(|wanted| config.policy.limit_iterations(wanted)), [5, 10]);
+    let max = config.effective().into_iter().find(|row| row.key == "loop.max").unwrap();
+    assert!(max.from[0].to_string().ends_with("etc/policy.toml:2"), "{:?}", max.from);
+}
+
+#[test]
+fn a_mistake_in_a_policy_keeps_every_guard_on() {
+    for file in [(POLICY, "[hooks"), (POLICY, "loop.check = 'x'"), ("etc/policy.toml/folder", "")] {
+        let config = Machine::with(&[file, (USERS, "hooks.pre-tool-enforcer = false")]).load();
+        assert!(config.complaint().unwrap().contains("policy.toml"));
+        assert!(config.settings.hooks.is_on("pre-tool-enforcer"));
+        assert!(config.policy.keeps_on("audit-log") && !config.policy.keeps_on("code-simplifier"));
+    }
 }

@@ -2,6 +2,7 @@
 
 mod approval;
 mod objection;
+mod policy;
 
 use std::path::PathBuf;
 
@@ -16,8 +17,9 @@ pub use objection::{JudgedCall, object_in, object_to_writing};
 
 fn with_surroundings<T>(workspace: &Workspace, judge: impl FnOnce(&Surroundings) -> T) -> T {
     let state = workspace.store.root().ok().map(PathBuf::from);
-    let protected: Vec<PathBuf> =
+    let mut protected: Vec<PathBuf> =
         state.into_iter().chain(workspace.folders.settings.clone()).collect();
+    protected.extend(workspace.config.policy.files.iter().map(|file| file.path.clone()));
     let settings = &workspace.config.settings;
     judge(&Surroundings {
         cwd: &resolve(&workspace.cwd),

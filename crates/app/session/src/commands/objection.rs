@@ -6,6 +6,7 @@ use tenter_client::transcript::activity_before;
 use tenter_config::Workspace;
 use tenter_guard::{Activity, Line, Objection, Surroundings, object, object_to_replacing};
 
+use super::policy::object_while_policy_is_broken;
 use super::with_surroundings;
 
 /// The tool call that is judged. What its session did before it tells which files are Claude's.
@@ -20,6 +21,7 @@ pub struct JudgedCall<'a> {
 /// What the enforcer has against `line`, if anything.
 pub fn object_in(workspace: &Workspace, call: JudgedCall, line: Line) -> Option<Objection> {
     judge(workspace, call, |around| object(line, around))
+        .or_else(|| object_while_policy_is_broken(workspace))
 }
 
 /// What the enforcer has against putting `text` in the place of `file`, if anything.

@@ -134,6 +134,9 @@ impl Prepared {
         if let Some(complaint) = workspace.config.complaint() {
             return Err(complaint);
         }
+        if let (None, Some(doubt)) = (&request.check, workspace.config.doubt_about_check()) {
+            return Err(doubt.into());
+        }
         if !settings.hooks.is_on("persistent-mode") {
             return Err("the persistent-mode hook, which runs the loop, is switched off".into());
         }
@@ -148,6 +151,8 @@ impl Prepared {
 
         let max = request.max.unwrap_or(mode.max.unwrap_or(settings.max).get());
         let timeout = request.timeout.unwrap_or(mode.timeout.unwrap_or(settings.timeout).0);
+        let max = workspace.config.policy.limit_iterations(max);
+        let timeout = workspace.config.policy.limit_running_time(timeout);
         let authority = Authority::new(workspace, conversation, &project.root);
         let left_to_claude: Vec<&Part> =
             parts.iter().filter(|part| !authority.lets_tenter_run(part)).collect();
@@ -168,6 +173,9 @@ impl Prepared {
         let mut notice =
             Notice { user: run.opening(self.may_need_approval), claude: run.reminder() };
         notice.user.extend(workspace.config.trust_notice().map(|text| format!(" {text}")));
+        if workspace.config.policy.is_at_a_limit(run.terms.max, run.terms.timeout) {
+            notice.user += " The machine's policy allows no longer loop.";
+        }
         if run.terms.team {
             let stages = list(&Catalog::load(workspace).outline(), 400);
             if !stages.is_empty() {

@@ -49,7 +49,7 @@ fn tests_run_unasked_only_in_a_trusted_unchanged_project_without_an_ask_rule() {
     };
     assert!(runs(&|_| {}, &[]));
     assert!(!runs(&|sandbox| drop(sandbox.tenter(&["trust", "--revoke"])), &[]));
-    assert!(!runs(&|sandbox| sandbox.write(".claude/tenter.toml", "# changed"), &[]));
+    assert!(!runs(&|sandbox| sandbox.write(".claude/tenter.toml", "loop.max = 99"), &[]));
     assert!(!runs(&|sandbox| sandbox.write(".claude/settings.local.json", ask), &[]));
     assert!(!runs(&|sandbox| sandbox.write(sandbox.home.join(".claude/settings.json"), ask), &[]));
     assert!(!cfg!(target_os = "linux") || !runs(&|_| {}, &["--settings", ask]));

@@ -11,6 +11,7 @@ mod loops;
 mod masking;
 mod moves;
 mod orders;
+mod policy;
 mod pruning;
 mod recap;
 mod registry;

@@ -25,6 +25,8 @@ fn restored(format: &str) -> Sandbox {
 fn format_1_opens_whole() {
     let sandbox = restored("format-1");
     assert_eq!(sandbox.json(&["config"])["trust"], "granted");
+    sandbox.write(".claude/tenter.toml", "# A comment.\nloop.max = 60\n");
+    assert_eq!(sandbox.json(&["config"])["trust"], "granted");
     assert_has(
         &sandbox.tenter(&["memory"]).success(),
         &["Migrations live in db/", "test: `pytest`"],
