@@ -43,7 +43,7 @@ macro_rules! events {
 }
 
 events! {
-    SessionStart: TellUser AddContext Watch;
+    SessionStart: TellUser AddContext Watch Wake;
     SessionEnd: ;
     Setup: TellUser AddContext;
     UserPromptSubmit: TellUser AddContext Block;

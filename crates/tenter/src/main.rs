@@ -8,6 +8,7 @@ mod explain;
 mod fire;
 mod log;
 mod memory;
+mod notify;
 mod output;
 mod plugin;
 mod sessions;
@@ -49,6 +50,7 @@ enum Command {
     Status(sessions::Status),
     Cancel(sessions::Cancel),
     Check(check::Check),
+    Notify(notify::Notify),
     Log(log::Log),
     Explain(explain::Explain),
     /// Show each effective setting and where it came from
@@ -98,6 +100,7 @@ fn run(command: Command, context: &Context, as_json: bool) -> Result<Output> {
         Command::Check(check) => check.run(context, as_json),
         Command::Status(status) => status.run(context).map(Output::redacted),
         Command::Cancel(cancel) => cancel.run(context),
+        Command::Notify(notify) => notify.run(context),
         Command::Log(log) => log.run(context).map(Output::redacted),
         Command::Explain(explain) => Ok(explain.run(context)),
         Command::Config => Ok(config::show(context)),

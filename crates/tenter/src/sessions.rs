@@ -44,9 +44,9 @@ impl Status {
         let (mut shown, idle): (Vec<_>, Vec<_>) =
             statuses.partition(|(_, status)| status.mode.is_some() || status.running_agents() > 0);
         let is_quiet = shown.is_empty();
-        shown.extend(
-            idle.into_iter().filter(|_| is_quiet).find(|(state, _)| is_here(context, state)),
-        );
+        if is_quiet {
+            shown.extend(idle.into_iter().find(|(state, _)| is_here(context, state)));
+        }
 
         let mut output = Output::new(
             json!({"sessions": shown.iter().map(|(_, status)| status).collect::<Vec<_>>()}),
@@ -71,7 +71,7 @@ impl Status {
 impl Cancel {
     pub fn run(self, context: &Context) -> Result<Output> {
         let chosen = match &self.session {
-            Some(id) => vec![find(context, id)?],
+            Some(id) => vec![last_successor(context, find(context, id)?)?],
             None => self.choose(context)?,
         };
         let mut ended = Vec::new();
@@ -98,7 +98,7 @@ impl Cancel {
         }))
     }
 
-    /// A cancel is final, so it never guesses between loops.
+    /// A cancel is final, so it never guesses between two loops that run, or two that do not.
     fn choose<'a>(&self, context: &'a Context) -> Result<Vec<SessionState<'a>>> {
         let mut live = latest_first(context)?;
         live.retain(|state| state.live_loop().is_ok_and(|live| live.is_some()));
@@ -111,24 +111,29 @@ impl Cancel {
         let is_meant = |state: &SessionState| {
             own.as_ref().map_or_else(|| is_here(context, state), |own| *own == state.id())
         };
-        let meant = live.iter().filter(|state| is_meant(state)).count();
-        if meant == 1 {
-            live.retain(is_meant);
-            return Ok(live);
+        let mut meant: Vec<_> = live.iter().filter(|state| is_meant(state)).cloned().collect();
+        if meant.iter().any(is_driving) {
+            meant.retain(is_driving);
+        }
+        if meant.len() == 1 {
+            return Ok(meant);
         }
         let mut choices = Vec::new();
         for state in &live {
             let status = state.status()?;
-            let (mode, root) =
-                (status.mode.unwrap_or_default(), status.project.unwrap_or_default());
             choices.push(format!(
-                "  tenter cancel --session {}   # {mode} in {}",
+                "  tenter cancel --session {}   # {}, {}, in {}",
                 state.id(),
-                root.display()
+                status.mode.unwrap_or_default(),
+                status.state.unwrap_or_default(),
+                status.project.unwrap_or_default().display()
             ));
         }
-        let problem =
-            if meant == 0 { "no loop is running here" } else { "several loops are running here" };
+        let problem = if meant.is_empty() {
+            "no loop is running here"
+        } else {
+            "several loops are running here"
+        };
         bail!("{problem}; use --all, or choose:\n{}", choices.join("\n"))
     }
 }
@@ -145,6 +150,20 @@ fn find<'a>(context: &'a Context, id: &str) -> Result<SessionState<'a>> {
         bail!("{} sessions begin with {id}; give more of the id", longer.len());
     }
     Ok(longer.pop().unwrap_or(exact))
+}
+
+/// The session in which the loop of `state` goes on now.
+fn last_successor<'a>(context: &'a Context, state: SessionState<'a>) -> Result<SessionState<'a>> {
+    match state.successor()? {
+        Some(id) if state.live_loop()?.is_none() => {
+            last_successor(context, SessionState::named(context, &id)?)
+        }
+        _ => Ok(state),
+    }
+}
+
+fn is_driving(state: &SessionState) -> bool {
+    state.shown_loop().is_ok_and(|shown| shown.is_some_and(|stored| stored.run.is_driving()))
 }
 
 fn latest_first(context: &Context) -> Result<Vec<SessionState<'_>>> {

@@ -61,9 +61,8 @@ fn line(workspace: &Workspace, input: &str) -> Result<String> {
     let session =
         input["session_id"].as_str().map(|id| SessionState::named(workspace, id)).transpose()?;
     let status = session.map(|session| session.status()).transpose()?.unwrap_or_default();
-    let agents = Some(status.running_agents())
-        .filter(|&running| running > 0)
-        .map(|running| count(running, "subagent"));
+    let running = status.running_agents();
+    let agents = (running > 0).then(|| count(running, "subagent"));
     let used =
         context_use(&input["context_window"]).map(|percent| format!("context {percent:.0}%"));
     Ok(loop_parts(&status).into_iter().chain(agents).chain(used).collect::<Vec<_>>().join(" · "))

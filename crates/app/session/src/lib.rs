@@ -6,6 +6,7 @@ pub mod commands;
 mod context_use;
 pub mod deliverables;
 pub mod loops;
+pub mod notify;
 pub mod prompts;
 mod state;
 pub mod upkeep;

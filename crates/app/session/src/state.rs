@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use tenter_client::Conversation;
 use tenter_config::Workspace;
-use tenter_store::{Clock, Folder, Tick};
+use tenter_store::{Folder, Tick};
 
 use crate::agents::Roster;
 
@@ -14,19 +14,19 @@ use crate::agents::Roster;
 #[derive(Clone, Debug)]
 pub struct SessionState<'a> {
     folder: Folder<'a>,
-    clock: Clock,
+    workspace: &'a Workspace,
 }
 
 impl<'a> SessionState<'a> {
     /// The state of the session called `id`.
     pub fn named(workspace: &'a Workspace, id: &str) -> Result<Self> {
-        Ok(Self { folder: workspace.store.session(id)?, clock: workspace.clock })
+        Ok(Self { folder: workspace.store.session(id)?, workspace })
     }
 
     /// The state of every session, in no order.
     pub fn all(workspace: &'a Workspace) -> Result<Vec<Self>> {
         let folders = workspace.store.sessions()?.into_iter();
-        Ok(folders.map(|folder| Self { folder, clock: workspace.clock }).collect())
+        Ok(folders.map(|folder| Self { folder, workspace }).collect())
     }
 
     /// The same state, giving up on a held lock after `timeout`.
@@ -41,7 +41,12 @@ impl<'a> SessionState<'a> {
 
     /// The steady clock's reading.
     pub fn now(&self) -> Tick {
-        self.clock.now()
+        self.workspace.clock.now()
+    }
+
+    /// Where the process that has opened this state works, which need not be where the session does.
+    pub(crate) fn workspace(&self) -> &'a Workspace {
+        self.workspace
     }
 
     /// The session's subagents.

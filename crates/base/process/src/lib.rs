@@ -1,6 +1,7 @@
 //! Runs a user's command with a time limit, bounded output and no process left behind.
 
 mod group;
+mod identity;
 mod output;
 mod parent;
 mod scratch;
@@ -16,6 +17,7 @@ use std::{env, io, iter, thread};
 use anyhow::{Context, Result, bail};
 
 use crate::group::ProcessGroup;
+pub use crate::identity::ProcessIdentity;
 pub use crate::output::Output;
 pub use crate::parent::{Ancestor, Parent, ancestors};
 pub use crate::scratch::ScratchFolder;

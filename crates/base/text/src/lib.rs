@@ -1,6 +1,7 @@
 //! Makes text safe to store and to show: without secrets, without control codes, within a budget.
 
 mod duration;
+mod failures;
 mod fit;
 mod glob;
 mod redacted;
@@ -12,6 +13,7 @@ use std::fmt::Write;
 use sha2::{Digest, Sha256};
 
 pub use duration::{BadDuration, elapsed, parse_duration};
+pub use failures::failure_digest;
 pub use fit::{
     clip, clip_middle, code_span, count, is_printable, list, one_line, printable, without_bom,
 };

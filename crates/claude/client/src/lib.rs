@@ -4,6 +4,7 @@ mod authorship;
 pub mod compaction;
 mod conversation;
 mod envelope;
+mod instance;
 pub mod permissions;
 mod project_files;
 pub mod settings;
@@ -13,5 +14,6 @@ pub mod variables;
 
 pub use conversation::Conversation;
 pub use envelope::{is_relayed, typed_text};
+pub use instance::{ClientActivity, client_process};
 pub use project_files::is_clients_own;
 pub use variables::sandbox_temporary_folder;

@@ -6,8 +6,12 @@
 //! - A loop continues at most `max - 1` times.
 //! - [`State::Ended`] is final.
 //! - [`Outcome::Verified`] comes only from a [`Verdict::Passed`] without concerns.
+//! - The waits of one outage add up to at most [`LONGEST_OUTAGE`].
+//! - An end calls the user exactly once.
 
 mod events;
+mod outage;
+mod progress;
 mod push;
 mod signal;
 mod stop;
@@ -25,10 +29,14 @@ use tenter_store::Tick;
 use tenter_text::Redacted;
 use tenter_verify::{Concern, Evidence};
 
-pub use events::Notice;
+pub use events::{Call, Departure, Notice};
+pub use outage::{ApiError, LONGEST_OUTAGE};
 pub use signal::Signal;
 pub use stop::{Findings, Need, Step, Task, Turn};
 pub use weigh::Verdict;
+
+use crate::outage::Outage;
+use crate::progress::Progress;
 
 /// What decides whether the work is done. It is fixed when the loop starts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,6 +117,20 @@ pub enum Wait {
     Blocked(Redacted),
     /// The user, after this API error.
     ApiError(Redacted),
+    /// The time to wake Claude after an API error that should pass.
+    Retry {
+        /// The error.
+        error: Redacted,
+        /// The length of this wait.
+        delay: Duration,
+    },
+    /// The user's answer to a dialog of the client's.
+    Dialog {
+        /// What the client says of it.
+        about: Redacted,
+        /// The wait that goes on behind it, if the dialog is a subagent's.
+        behind: Option<Box<Wait>>,
+    },
 }
 
 /// How a loop ended.
@@ -201,8 +223,13 @@ pub struct Loop {
     state: State,
     iteration: u32,
     phase: usize,
-    /// Stops in a row without progress.
-    stalls: u32,
+    #[serde(flatten)]
+    progress: Progress,
+    #[serde(default)]
+    outage: Outage,
+    /// Whether the user has yet to be called about the state.
+    #[serde(default)]
+    is_call_due: bool,
     /// Running time up to `since`, the last change of state.
     ran: Duration,
     since: Tick,
@@ -236,7 +263,9 @@ impl Loop {
             state: State::Running,
             iteration: 1,
             phase: 0,
-            stalls: 0,
+            progress: Progress::default(),
+            outage: Outage::default(),
+            is_call_due: false,
             ran: Duration::ZERO,
             since: now,
             checks: 0,
@@ -259,10 +288,10 @@ impl Loop {
 
     /// Whether it drives the session: it is neither over nor held for the user.
     pub fn is_driving(&self) -> bool {
-        matches!(self.state, State::Running | State::Waiting(Wait::Background(_) | Wait::Plan))
+        matches!(self.state, State::Running | State::Waiting(_)) && !self.awaits_user()
     }
 
-    /// Whether only the user's next prompt sets it going again.
+    /// Whether it waits for the user's next prompt.
     pub fn awaits_user(&self) -> bool {
         matches!(self.state, State::Waiting(Wait::Blocked(_) | Wait::ApiError(_)))
     }
@@ -304,11 +333,10 @@ impl Loop {
 
     /// The time spent running, without waits and pauses.
     pub fn running_time(&self, now: Tick) -> Duration {
-        self.ran.saturating_add(if self.state == State::Running {
-            now.since(self.since)
-        } else {
-            Duration::ZERO
-        })
+        match self.state {
+            State::Running => self.ran.saturating_add(now.since(self.since)),
+            _ => self.ran,
+        }
     }
 
     /// The one place where the state changes.
@@ -316,6 +344,7 @@ impl Loop {
         if self.is_live() {
             self.ran = self.running_time(now);
             self.since = now;
+            self.is_call_due = state.call().is_some();
             self.state = state;
         }
     }

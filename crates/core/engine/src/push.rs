@@ -1,10 +1,7 @@
 //! What Claude is sent back with. The user sees it too, so it is written for both.
 
-use std::fmt::Write;
-
 use tenter_text::{clip, code_span, list, one_line};
 
-use crate::stop::{STALLS_TO_END, STALLS_TO_WARN};
 use crate::{Check, CheckRun, Loop, Terms};
 
 const NUDGE_BYTES: usize = 400;
@@ -46,30 +43,34 @@ pub(crate) enum Report {
 }
 
 impl Loop {
-    pub(crate) fn word(&self, push: &Push) -> String {
-        let Terms { mode, max, .. } = &self.terms;
-        let stalls = self.stalls;
-        let phase = self.phase().map(|phase| format!(", {phase}")).unwrap_or_default();
-        let mut head = format!("[{mode} {}/{max}{phase}] ", self.iteration);
-        if stalls >= STALLS_TO_WARN {
-            let left = STALLS_TO_END - stalls;
-            let _ = write!(head, "No progress in {stalls} stops; {left} more and the loop ends. ");
-            head += "Try another approach. ";
-        }
-        let (body, budget) = match push {
-            Push::Nudge(nudge) => {
-                (self.nudge(nudge, NUDGE_BYTES.saturating_sub(head.len())), NUDGE_BYTES)
-            }
-            Push::Report(report) => (self.report(report), REPORT_BYTES),
+    /// What Claude is woken with when a turn has ended for `cause` and not by its choice.
+    pub fn wake_up(&self, cause: &str) -> String {
+        format!("{}{cause} Go on where you left off. {}", self.heading(), self.sign_off_rule())
+    }
+
+    pub(crate) fn message_for(&self, push: &Push, has_failed: bool) -> String {
+        let head = self.heading() + &self.progress.warning(has_failed).unwrap_or_default();
+        let budget = if matches!(push, Push::Nudge(_)) { NUDGE_BYTES } else { REPORT_BYTES };
+        let body = match push {
+            Push::Nudge(nudge) => self.nudge(nudge, budget.saturating_sub(head.len())),
+            Push::Report(report) => self.report(report),
         };
         clip(&(head + &body), budget).into_owned()
     }
 
-    fn nudge(&self, nudge: &Nudge, room: usize) -> String {
+    fn heading(&self) -> String {
+        let Terms { mode, max, .. } = &self.terms;
+        let phase = self.phase().map(|phase| format!(", {phase}")).unwrap_or_default();
+        format!("[{mode} {}/{max}{phase}] ", self.iteration)
+    }
+
+    fn sign_off_rule(&self) -> String {
         let scope = if self.phase().is_some() { "this phase" } else { "it" };
-        let closing = format!(
-            "End with the line TENTER: DONE when {scope} is done, or TENTER: BLOCKED <why>."
-        );
+        format!("End with the line TENTER: DONE when {scope} is done, or TENTER: BLOCKED <why>.")
+    }
+
+    fn nudge(&self, nudge: &Nudge, room: usize) -> String {
+        let closing = self.sign_off_rule();
         let room_beside = |fixed: &str| room.saturating_sub(fixed.len() + 20);
         match nudge {
             Nudge::Unfinished if self.terms.task.is_empty() => {

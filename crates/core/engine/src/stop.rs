@@ -2,16 +2,13 @@
 
 use tenter_config::Goal;
 use tenter_store::Tick;
-use tenter_text::{Redacted, list};
+use tenter_text::{Redacted, count, elapsed, list};
 use tenter_verify::Concern;
 
+use crate::outage::Outage;
 use crate::push::{Nudge, Push};
 use crate::weigh::Weighed;
 use crate::{Loop, Outcome, Signal, State, Verdict, Wait};
-
-/// Below the client's own cap of 8 continuations without a tool call.
-pub(crate) const STALLS_TO_END: u32 = 5;
-pub(crate) const STALLS_TO_WARN: u32 = 3;
 
 /// What the client says of a stop.
 #[derive(Clone, Debug, Default)]
@@ -66,6 +63,8 @@ pub struct Findings {
     pub used_tools: bool,
     /// File contents changed since then.
     pub changed_files: bool,
+    /// A digest of how the check failed, if it has run since then and its last run failed.
+    pub failure: Option<String>,
     /// Claude was not allowed to run a detected check.
     pub was_refused: bool,
     /// How the work stands, if that was needed.
@@ -110,8 +109,9 @@ impl Loop {
         if !self.is_driving() {
             return Step::Ignore;
         }
-        let was_refused =
-            findings.was_refused && !matches!(findings.verdict, Some(Verdict::Passed { .. }));
+        self.outage = Outage::default();
+        let has_passed = matches!(findings.verdict, Some(Verdict::Passed { .. }));
+        let was_refused = findings.was_refused && !has_passed;
         match self.awaited(turn) {
             Some(wait @ (Wait::Background(_) | Wait::Plan)) => {
                 self.enter(State::Waiting(wait), now);
@@ -133,14 +133,20 @@ impl Loop {
                 Weighed::AskFirst(push, state) => (push, Some(state)),
             },
             verdict => {
-                let nudge = self.carry_on(turn);
-                let has_run_dry = !(findings.used_tools && findings.changed_files);
-                let end = verdict.and_then(|verdict| self.weigh_unclaimed(verdict, has_run_dry));
+                let nudge = self.advance_without_verdict(turn);
+                let has_stopped_working = !(findings.used_tools && findings.changed_files);
+                let end =
+                    verdict.and_then(|verdict| self.weigh_unclaimed(verdict, has_stopped_working));
                 (Push::Nudge(nudge), end)
             }
         };
-        let has_progressed = findings.used_tools && (findings.changed_files || self.phase != phase);
-        self.stalls = if has_progressed { 0 } else { self.stalls + 1 };
+        let has_closed_phase = self.phase != phase;
+        let has_failed = findings.failure.is_some();
+        let has_changed = findings.used_tools && (findings.changed_files || has_closed_phase);
+        self.progress.count(has_changed, findings.failure);
+        if has_closed_phase || has_passed {
+            self.progress.forget_failures();
+        }
         if self.evidence.is_none() && self.concerns.is_empty() {
             self.concerns = findings.concerns_without_pass;
         }
@@ -148,7 +154,7 @@ impl Loop {
             return self.release(end_at_limit.unwrap_or(limit), now);
         }
         self.iteration += 1;
-        Step::Continue(self.word(&push))
+        Step::Continue(self.message_for(&push, has_failed))
     }
 
     /// Whether a stop with these `findings` would end the loop at a limit. The work then gets a
@@ -173,7 +179,8 @@ impl Loop {
             _ if !delegated.is_empty() => Some(background(delegated)),
             _ if turn.is_planning => Some(Wait::Plan),
             Some(Signal::Waiting)
-                if !turn.tasks.is_empty() && self.doubtful_tasks(turn).next().is_none() =>
+                if !turn.tasks.is_empty()
+                    && self.unquestioned_shell_tasks(turn).next().is_none() =>
             {
                 Some(background(turn.tasks.iter().map(Task::label).collect()))
             }
@@ -183,14 +190,17 @@ impl Loop {
     }
 
     /// The ids and labels of shell tasks that Claude has not yet been warned may never end.
-    fn doubtful_tasks<'a>(&self, turn: &'a Turn) -> impl Iterator<Item = (&'a String, &'a String)> {
+    fn unquestioned_shell_tasks<'a>(
+        &self,
+        turn: &'a Turn,
+    ) -> impl Iterator<Item = (&'a String, &'a String)> {
         turn.tasks.iter().filter_map(|task| match task {
             Task::Shell { id, label } if !self.asked.about_tasks.contains(id) => Some((id, label)),
             _ => None,
         })
     }
 
-    fn carry_on(&mut self, turn: &Turn) -> Nudge {
+    fn advance_without_verdict(&mut self, turn: &Turn) -> Nudge {
         match turn.signal {
             Some(Signal::Done) if self.phase + 1 < self.terms.phases.len() => {
                 self.phase += 1;
@@ -198,9 +208,11 @@ impl Loop {
             }
             Some(Signal::Waiting) if turn.tasks.is_empty() => Nudge::NothingToAwait,
             Some(Signal::Waiting) => {
-                let (ids, labels): (Vec<_>, _) =
-                    self.doubtful_tasks(turn).map(|(a, b)| (a.clone(), b.clone())).unzip();
-                self.asked.about_tasks.extend(ids);
+                let mut labels = Vec::new();
+                for (id, label) in self.unquestioned_shell_tasks(turn).collect::<Vec<_>>() {
+                    self.asked.about_tasks.push(id.clone());
+                    labels.push(label.clone());
+                }
                 Nudge::MayNeverEnd(labels)
             }
             _ => Nudge::Unfinished,
@@ -208,28 +220,16 @@ impl Loop {
     }
 
     fn limit_reached(&self, now: Tick) -> Option<State> {
-        let (outcome, cause) = if self.iteration >= self.terms.max {
-            (
-                Outcome::Limit,
-                format!(
-                    "it reached the limit of {}",
-                    tenter_text::count(self.terms.max as usize, "iteration")
-                ),
-            )
+        let end = |outcome, cause: String| State::Ended { outcome, reason: self.shortfall(&cause) };
+        if self.iteration >= self.terms.max {
+            let iterations = count(self.terms.max as usize, "iteration");
+            Some(end(Outcome::Limit, format!("it reached the limit of {iterations}")))
         } else if self.running_time(now) >= self.terms.timeout {
-            (
-                Outcome::Limit,
-                format!(
-                    "it reached the time limit of {}",
-                    tenter_text::elapsed(self.terms.timeout)
-                ),
-            )
-        } else if self.stalls >= STALLS_TO_END {
-            (Outcome::Stalled, format!("there was no progress in {STALLS_TO_END} stops in a row"))
+            let time = elapsed(self.terms.timeout);
+            Some(end(Outcome::Limit, format!("it reached the time limit of {time}")))
         } else {
-            return None;
-        };
-        Some(State::Ended { outcome, reason: self.shortfall(&cause) })
+            self.progress.standstill().map(|cause| end(Outcome::Stalled, cause))
+        }
     }
 
     fn release(&mut self, state: State, now: Tick) -> Step {

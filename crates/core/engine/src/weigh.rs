@@ -71,13 +71,17 @@ impl Loop {
         }
     }
 
-    /// The loop is at a limit, and Claude has not said that the work is done. If Claude has run dry
-    /// and the check passes on its work, that is the better account of the end.
-    pub(crate) fn weigh_unclaimed(&mut self, verdict: Verdict, has_run_dry: bool) -> Option<State> {
+    /// The loop is at a limit, and Claude has not said that the work is done. If Claude has stopped
+    /// working and the check passes on its work, that is the better account of the end.
+    pub(crate) fn weigh_unclaimed(
+        &mut self,
+        verdict: Verdict,
+        has_stopped_working: bool,
+    ) -> Option<State> {
         self.keep(&verdict);
         let Verdict::Passed { concerns, .. } = verdict else { return None };
         let has_work = concerns.iter().all(|concern| concern.kind != ConcernKind::NothingDone);
-        (has_run_dry && has_work).then(|| {
+        (has_stopped_working && has_work).then(|| {
             self.concerns.push(Concern::new(ConcernKind::NotSignedOff));
             self.concerns.sort();
             self.end_of_work()

@@ -6,7 +6,7 @@ use tenter_config::Goal;
 use tenter_store::Tick;
 use tenter_text::{code_span, count, elapsed, one_line};
 
-use crate::{Check, CheckRun, Loop, Notice, Outcome, State, Terms, Wait};
+use crate::{Check, CheckRun, LONGEST_OUTAGE, Loop, Notice, Outcome, State, Terms, Wait};
 
 const NO_CHECK: &str = "No check was found, so the result will be unverified (give one with --check). \
                         It ends when Claude is done";
@@ -74,6 +74,16 @@ impl Loop {
                     one_line(error, 80)
                 )
             }
+            State::Waiting(Wait::Retry { error, .. }) => format!(
+                "is waiting after an API error ({}). It tries again in {}, and gives up after {} of errors.",
+                one_line(error, 80),
+                elapsed(self.time_to_retry(now).unwrap_or_default()),
+                elapsed(LONGEST_OUTAGE)
+            ),
+            State::Waiting(Wait::Dialog { about, .. }) => format!(
+                "is waiting for you to answer a dialog: {}.",
+                one_line(about, 160).trim_end_matches('.')
+            ),
             State::Paused { why, .. } => {
                 format!("is paused: {why}. Say `resume {mode}` to go on, or `cancel {mode}`.")
             }
@@ -186,7 +196,7 @@ impl Loop {
             Some(_) => tenter_verify::describe(&self.concerns),
             None => format!(
                 "Claude says it is done, and there is no check to confirm it{}",
-                self.also()
+                self.concerns_clause()
             ),
         }
     }
@@ -194,13 +204,13 @@ impl Loop {
     pub(crate) fn shortfall(&self, cause: &str) -> String {
         match &self.last_check {
             Some(run) if run.failure.is_some() => {
-                format!("{cause}, and {} last {run}{}", self.check_name(), self.also())
+                format!("{cause}, and {} last {run}{}", self.check_name(), self.concerns_clause())
             }
-            _ => format!("{cause} before the work was verified{}", self.also()),
+            _ => format!("{cause} before the work was verified{}", self.concerns_clause()),
         }
     }
 
-    fn also(&self) -> String {
+    fn concerns_clause(&self) -> String {
         if self.concerns.is_empty() {
             String::new()
         } else {

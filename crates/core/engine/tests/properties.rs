@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use tenter_config::{Goal, Mode};
 use tenter_engine::{
-    Check, CheckRun, Findings, Loop, Need, Outcome, Signal, State, Step, Task, Terms, Turn, Verdict,
+    ApiError, Call, Check, CheckRun, Departure, Findings, LONGEST_OUTAGE, Loop, Need, Outcome,
+    Signal, State, Step, Task, Terms, Turn, Verdict,
 };
 use tenter_store::Tick;
 use tenter_text::Redacted;
@@ -20,7 +21,10 @@ enum Event {
     Resume,
     Pause,
     Leave,
-    ApiError,
+    ApiError(bool),
+    Retry,
+    OpenDialog,
+    CloseDialog,
     Cancel,
 }
 
@@ -82,9 +86,18 @@ fn stops() -> impl Strategy<Value = Event> {
         any::<[bool; 2]>(),
         rare(),
         rare(),
+        prop::option::of("[abc]"),
     )
         .prop_map(
-            |(signal, tasks, verdict, [used_tools, changed_files], is_planning, was_refused)| {
+            |(
+                signal,
+                tasks,
+                verdict,
+                [used_tools, changed_files],
+                is_planning,
+                was_refused,
+                failure,
+            )| {
                 Event::Stop(
                     Turn { signal, is_planning, tasks },
                     Findings {
@@ -92,6 +105,7 @@ fn stops() -> impl Strategy<Value = Event> {
                         changed_files,
                         was_refused,
                         verdict,
+                        failure,
                         ..Findings::default()
                     },
                 )
@@ -106,10 +120,18 @@ fn histories() -> impl Strategy<Value = Vec<(Event, u64)>> {
         Event::Resume,
         Event::Pause,
         Event::Leave,
-        Event::ApiError,
+        Event::ApiError(true),
+        Event::ApiError(false),
+        Event::Retry,
+        Event::OpenDialog,
+        Event::CloseDialog,
     ]);
-    let event = prop_oneof![30 => stops(), 6 => any::<bool>().prop_map(Event::Prompt), 5 => others, 1 => Just(Event::Cancel)];
+    let event = prop_oneof![30 => stops(), 6 => any::<bool>().prop_map(Event::Prompt), 9 => others, 1 => Just(Event::Cancel)];
     prop::collection::vec((event, 0..100_000_u64), 0..60)
+}
+
+fn api_error(is_temporary: bool) -> ApiError {
+    ApiError { description: "overloaded".into(), is_temporary, follows_work: false }
 }
 
 fn apply(run: &mut Loop, event: Event, now: Tick) -> Option<Step> {
@@ -118,8 +140,11 @@ fn apply(run: &mut Loop, event: Event, now: Tick) -> Option<Step> {
         Event::Prompt(is_users) => drop(run.prompt(is_users, now)),
         Event::Resume => drop(run.resume(now)),
         Event::Pause => run.pause("Esc", now),
-        Event::Leave => run.leave(now),
-        Event::ApiError => run.api_error("overloaded", now),
+        Event::Leave => run.leave(Departure::Unattended, now),
+        Event::ApiError(is_temporary) => run.api_error(&api_error(is_temporary), now),
+        Event::Retry => drop(run.retry(now)),
+        Event::OpenDialog => run.open_dialog("Claude needs your permission", now),
+        Event::CloseDialog => run.close_dialog(now),
         Event::Cancel => run.cancel("cancelled", now),
     }
     None
@@ -167,6 +192,43 @@ proptest! {
                 prop_assert!(is_pass && run.terms.check != Check::None);
             }
         }
+    }
+
+    #[test]
+    fn an_end_calls_the_user_exactly_once(mut run in loops(), before in histories(), after in histories()) {
+        let mut calls = 0;
+        for (event, now) in before.into_iter().chain([(Event::Cancel, 0)]).chain(after) {
+            apply(&mut run, event, Tick(now));
+            calls += u32::from(run.take_call() == Some(Call::Ended));
+        }
+        prop_assert_eq!(calls, 1);
+    }
+
+    #[test]
+    fn an_outage_costs_nothing_and_is_given_up_in_time(mut run in loops()) {
+        let mut waited = Duration::ZERO;
+        let tick = |waited: Duration| Tick(waited.as_secs() * 1000);
+        run.api_error(&api_error(true), tick(waited));
+        while let Some(delay) = run.time_to_retry(tick(waited)) {
+            prop_assert!(run.retry(tick(waited)).is_none() && run.take_call().is_none());
+            waited += delay;
+            prop_assert!(waited <= LONGEST_OUTAGE && run.retry(tick(waited)).is_some());
+            run.api_error(&api_error(true), tick(waited));
+        }
+        prop_assert!(waited > Duration::from_hours(5));
+        prop_assert_eq!((run.iteration(), run.running_time(tick(waited))), (1, Duration::ZERO));
+        prop_assert_eq!(run.take_call(), Some(Call::ApiError));
+
+        run.prompt(false, tick(waited));
+        run.api_error(&api_error(true), tick(waited));
+        prop_assert!(run.awaits_user() && run.take_call().is_none());
+    }
+
+    #[test]
+    fn a_dialog_stops_the_clock(mut run in loops(), opened in 0..1000_u64, open_for in 0..u64::from(u32::MAX)) {
+        run.open_dialog("Claude needs your permission", Tick(opened));
+        run.close_dialog(Tick(opened + open_for));
+        prop_assert_eq!(run.running_time(Tick(opened + open_for + 1)), Duration::from_millis(opened + 1));
     }
 
     #[test]

@@ -1,16 +1,22 @@
 //! Keeps Claude working until the loop's check passes.
 
+mod waking;
+
 use std::process::ExitCode;
 
 use tenter_engine::Step;
 use tenter_runtime::events::{
-    BackgroundTask, Interrupt, InterruptReason, Stop, StopFailure, TaskKind,
+    BackgroundTask, Interrupt, InterruptReason, Notification, PreToolUse, Stop, StopFailure,
+    TaskKind,
 };
 use tenter_runtime::{Context, Reply, Result, hook};
 use tenter_session::agents::Roster;
 
 fn main() -> ExitCode {
-    hook!().on(stop).on(api_error).on(interrupt).run()
+    if std::env::args().nth(1).as_deref() == Some("--wake") {
+        return waking::run();
+    }
+    hook!().on(stop).on(api_error).on(interrupt).on(dialog_tool).on(dialog).run()
 }
 
 fn stop(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
@@ -44,17 +50,30 @@ fn stop(context: &Context, event: &Stop) -> Result<Reply<Stop>> {
 }
 
 fn api_error(context: &Context, event: &StopFailure) -> Result<Reply<StopFailure>> {
-    let Some(state) = context.state()? else { return Ok(Reply::silent()) };
+    let Some(session) = context.open_session()? else { return Ok(Reply::silent()) };
     if let Some(id) = &context.session.agent_id {
         let kind = context.session.agent_type.as_deref().unwrap_or_default();
-        state.update_roster(|roster| {
+        session.state.update_roster(|roster| {
             roster.find(id).is_some().then(|| roster.agent(id, kind).fail(context.clock.now()))
         })?;
-    } else if state
-        .update_loop(|stored| stored.run.api_error(&event.error, context.clock.now()))?
-        .is_some()
-    {
-        context.log("waiting for the next prompt after an API error");
+    } else if let Some(line) = session.record_api_error(event)? {
+        context.log(&line);
+    }
+    Ok(Reply::silent())
+}
+
+fn dialog_tool(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>> {
+    let Some(session) = context.open_session()? else { return Ok(Reply::silent()) };
+    Ok(session.refusal_of_dialog_tool(&event.tool_name)?.map_or_else(Reply::silent, |refusal| {
+        context.log(&format!("sent {} back", event.tool_name));
+        Reply::deny(format!("Tenter: {refusal}"))
+    }))
+}
+
+/// The client runs this in the background.
+fn dialog(context: &Context, event: &Notification) -> Result<Reply<Notification>> {
+    if let Some(session) = context.open_session()? {
+        session.wait_for_dialog(&event.message)?;
     }
     Ok(Reply::silent())
 }
@@ -67,7 +86,7 @@ fn interrupt(context: &Context, event: &Interrupt) -> Result<Reply<Interrupt>> {
         InterruptReason::PermissionDenied => "a tool call was refused",
         _ => "Claude was interrupted",
     };
-    if session.state.update_loop(|stored| stored.run.pause(why, context.clock.now()))?.is_some() {
+    if session.interrupt_loop(why)? {
         context.log(&format!("paused: {why}"));
     }
     Roster::mark_lost(&session.state, |agent| agent.is_foreground)?;

@@ -7,7 +7,7 @@ use tenter_process::Output;
 use tenter_runtime::events::PostToolUseFailure;
 use tenter_runtime::{Context, Reply, Result, hook, tools};
 use tenter_store::Record;
-use tenter_text::{Redacted, clip_middle, code_span, digest, one_line};
+use tenter_text::{Redacted, clip_middle, code_span, digest, failure_digest, one_line};
 
 const REPEATS: u32 = 3;
 const MAX_CALLS: usize = 32;
@@ -72,7 +72,7 @@ fn count(context: &Context, event: &PostToolUseFailure) -> Result<Reply<PostTool
     let error = clip_middle(&event.error, 16 << 10);
     let failure = Failure {
         call: digest(format!("{agent} {} {input}", event.tool_name)),
-        error: digest(steady_part(&error)),
+        error: failure_digest(&error),
         times: 1,
     };
     if session.update(|failures: &mut Failures| failures.add(failure))? != REPEATS {
@@ -113,27 +113,4 @@ impl Failures {
         }
         self.0.push_mut(failure).times
     }
-}
-
-/// The error without what differs from run to run: times, addresses and process ids. Names and
-/// small counts stay, because 2 failures after 3 are progress.
-fn steady_part(error: &str) -> String {
-    let words: Vec<&str> =
-        error.split(|c: char| c.is_whitespace() || "(),[]".contains(c)).collect();
-    let is_unit = |text: &str| ["ms", "s", "sec", "seconds", "µs"].contains(&text);
-    let varies = |index: usize, word: &str| {
-        let digits = word.bytes().filter(u8::is_ascii_digit).count();
-        let suffix = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-        let is_number = word.starts_with(|c: char| c.is_ascii_digit());
-        (is_number && digits > 3)
-            || word.contains("/tmp")
-            || (is_number
-                && (is_unit(suffix) || words.get(index + 1).is_some_and(|next| is_unit(next))))
-    };
-    words
-        .iter()
-        .enumerate()
-        .filter(|(index, word)| !varies(*index, word))
-        .map(|(_, word)| *word)
-        .collect()
 }

@@ -11,6 +11,8 @@ use tenter_session::commands::{
 };
 use tenter_text::Redacted;
 
+use crate::unattended::denial_in_loop;
+
 #[derive(Deserialize)]
 struct Write {
     file_path: PathBuf,
@@ -41,7 +43,10 @@ fn call<'a>(context: &'a Context, event: &'a PreToolUse) -> JudgedCall<'a> {
 fn reply(context: &Context, objection: &Objection, subject: &str) -> Reply<PreToolUse> {
     let text = objection.to_string();
     let (verb, reply) = match objection.severity {
-        Severity::Ask => ("asked about", Reply::ask(format!("Tenter: {text}"))),
+        Severity::Ask => match denial_in_loop(context, &text) {
+            Some(denial) => ("in a loop, denied", Reply::deny(format!("Tenter: {denial}"))),
+            None => ("asked about", Reply::ask(format!("Tenter: {text}"))),
+        },
         Severity::Deny => ("denied", Reply::deny(format!("Tenter: {text}"))),
     };
     let why = tenter_text::unless_secret(&text, subject);

@@ -2,6 +2,7 @@
 
 mod guard;
 mod subagents;
+mod unattended;
 
 use std::process::ExitCode;
 

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use tenter_process::ScratchFolder;
-use tenter_runtime::events::{EndReason, SessionEnd};
+use tenter_runtime::events::SessionEnd;
 use tenter_runtime::{Context, Reply, Result, hook};
 use tenter_session::agents::Roster;
 use tenter_session::checkpoint::Checkpoint;
@@ -24,13 +24,7 @@ fn end(context: &Context, event: &SessionEnd) -> Result<Reply<SessionEnd>> {
     };
     session.state = session.state.with_lock_timeout(LOCK_TIMEOUT);
     let state = &session.state;
-    if event.reason == EndReason::Clear {
-        if let Some(line) = tenter_session::loops::clear(&session)? {
-            context.log(&line);
-        }
-    } else {
-        state.update_loop(|stored| stored.run.leave(context.clock.now()))?;
-    }
+    session.leave_loop(event.reason)?;
     Roster::mark_lost(state, |_| true)?;
     tenter_session::upkeep::close_visit(&session)?;
     if state.latest_loop()?.is_some() {

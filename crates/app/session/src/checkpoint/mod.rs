@@ -74,6 +74,11 @@ impl Checkpoint {
         session.remove::<Self>()
     }
 
+    /// The conversation goes on in another transcript, which is to be read from its beginning.
+    pub(crate) fn start_new_transcript(session: &Folder) -> Result<()> {
+        session.update(|checkpoint: &mut Self| checkpoint.cursor = Cursor::default())
+    }
+
     fn catch_up(&mut self, session: &OpenSession) -> Result<()> {
         let OpenSession { workspace, conversation, .. } = session;
         let Some(transcript) = conversation.transcript() else { return Ok(()) };

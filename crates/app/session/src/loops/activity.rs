@@ -9,7 +9,7 @@ use tenter_text::clip;
 use tenter_verify::Part;
 
 use crate::OpenSession;
-use crate::loops::cleared::CLEARED;
+use crate::loops::handover::CLEARED;
 use crate::loops::ledger::CANCELLED;
 
 const TOPICS: [Topic; 4] = [Topic::Calls, Topic::Queue, Topic::Edits, Topic::Commands];
@@ -76,9 +76,7 @@ impl Activity {
     /// Ends the loop if the user has asked to, with a command that the loop would keep waiting for
     /// ever. Gives whether it did.
     pub fn obey_queue(&self, session: &OpenSession) -> Result<bool> {
-        self.queued_end
-            .map(|reason| session.state.cancel_loop(reason, None))
-            .transpose()
-            .map(|ended| ended.is_some())
+        let Some(reason) = self.queued_end else { return Ok(false) };
+        session.state.end_loop_at_next_stop(reason)
     }
 }

@@ -5,20 +5,21 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use tenter_client::Conversation;
 use tenter_client::transcript::Cursor;
 use tenter_config::Workspace;
-use tenter_engine::{Check, Loop, Notice, Outcome, State};
+use tenter_engine::{Call, Check, Loop, Notice, Outcome, State};
 use tenter_store::{Folder, Record, Tick};
 use tenter_worktree::Project;
 
-use tenter_client::Conversation;
-
 use crate::loops::Origin;
+use crate::loops::host::Host;
 use crate::{OpenSession, SessionState};
 
 /// The usual reason for a cancel.
 pub const CANCELLED: &str = "you told it to stop";
 const MAX_PAST: usize = 200;
+const CANCEL_LOCK_TIMEOUT: Duration = Duration::from_millis(300);
 
 #[derive(Default, Serialize, Deserialize)]
 struct Ledger {
@@ -50,6 +51,8 @@ pub struct StoredLoop {
     pub(crate) origin: Origin,
     /// The transcript at the last stop that counted.
     pub(crate) cursor: Cursor,
+    #[serde(default)]
+    pub(crate) host: Host,
 }
 
 /// What is kept of a loop for `tenter stats`.
@@ -97,12 +100,18 @@ impl StoredLoop {
     }
 
     fn summary(&self, now: Tick) -> Summary {
-        let outcome =
-            if let State::Ended { outcome, .. } = self.run.state() { Some(*outcome) } else { None };
         let run = &self.run;
-        let mode = run.terms.mode.clone();
-        let seconds = run.running_time(now).as_secs();
-        Summary { mode, outcome, iterations: run.iteration(), checks: run.checks(), seconds }
+        Summary {
+            mode: run.terms.mode.clone(),
+            outcome: if let State::Ended { outcome, .. } = run.state() {
+                Some(*outcome)
+            } else {
+                None
+            },
+            iterations: run.iteration(),
+            checks: run.checks(),
+            seconds: run.running_time(now).as_secs(),
+        }
     }
 }
 
@@ -127,20 +136,32 @@ impl<'a> SessionState<'a> {
     /// Every loop of the session, oldest first.
     pub fn loop_summaries(&self) -> Result<Vec<Summary>> {
         let Ledger { latest, mut past } = self.ledger()?;
+        if latest.as_ref().is_some_and(|stored| stored.host.is_handing_over) {
+            // They are counted for the session that takes them over.
+            return Ok(Vec::new());
+        }
         past.extend(latest.as_ref().map(|stored| stored.summary(self.now())));
         Ok(past)
     }
 
-    /// Applies `change` to the latest loop, unless that has ended and said so.
+    /// Applies `change` to the latest loop, unless that has ended and said so. If the loop has come
+    /// to an end or to need the user, they are called.
     pub fn update_loop<T>(&self, change: impl FnOnce(&mut StoredLoop) -> T) -> Result<Option<T>> {
         if self.latest_loop()?.is_none_or(|stored| stored.is_end_told) {
             return Ok(None);
         }
-        self.update(|ledger: &mut Ledger| {
+        let mut due_call = None;
+        let result = self.update(|ledger: &mut Ledger| {
             let stored = ledger.latest.as_mut()?;
             self.heed_cancel(stored);
-            Some(change(stored))
-        })
+            let result = change(stored);
+            due_call = stored.run.take_call().map(|call| (call, stored.clone()));
+            Some(result)
+        })?;
+        if let Some((call, stored)) = due_call {
+            self.call_user(call, &stored);
+        }
+        Ok(result)
     }
 
     /// Ends the live loop, and gives it. The flag alone makes that final, so neither a held lock
@@ -151,22 +172,58 @@ impl<'a> SessionState<'a> {
         reason: &str,
         told_in: Option<&Conversation>,
     ) -> Result<Option<Loop>> {
-        let Some(mut cancelled) = self.live_loop()? else { return Ok(None) };
-        self.raise(&cancelled.cancel_flag())?;
-        let end = |stored: &mut StoredLoop| {
-            stored.run.cancel(reason, self.now());
+        let cancelled = self.cancel_with(reason, |stored| {
+            stored.run.take_call();
             if let Some(conversation) = told_in {
                 stored.is_end_told = true;
                 stored.turn.clone_from(&conversation.turn);
             }
-            stored.run.clone()
+        })?;
+        Ok(cancelled.inspect(|stored| self.call_user(Call::Ended, stored)).map(|stored| stored.run))
+    }
+
+    /// Like [`cancel_loop`](Self::cancel_loop), but the stop that is under way calls the user: a
+    /// process that is started during a check would be killed with it.
+    pub(super) fn end_loop_at_next_stop(&self, reason: &str) -> Result<bool> {
+        Ok(self.cancel_with(reason, |_| {})?.is_some())
+    }
+
+    fn cancel_with(
+        &self,
+        reason: &str,
+        also: impl Fn(&mut StoredLoop),
+    ) -> Result<Option<StoredLoop>> {
+        let Some(mut cancelled) = self.live_loop()? else { return Ok(None) };
+        self.raise(&cancelled.cancel_flag())?;
+        let end = |stored: &mut StoredLoop| {
+            stored.run.cancel(reason, self.now());
+            also(stored);
+            stored.clone()
         };
-        let written = self.clone().with_lock_timeout(Duration::from_millis(300)).update(
-            |ledger: &mut Ledger| {
+        let written =
+            self.clone().with_lock_timeout(CANCEL_LOCK_TIMEOUT).update(|ledger: &mut Ledger| {
                 ledger.latest.as_mut().filter(|stored| stored.is_same_loop(&cancelled)).map(end)
-            },
-        );
+            });
         Ok(Some(written.ok().flatten().unwrap_or_else(|| end(&mut cancelled))))
+    }
+
+    /// Gives all of this session's loops to `successor`, after `prepare` has seen the latest.
+    pub(super) fn hand_loops_to(
+        &self,
+        successor: &Self,
+        prepare: impl FnOnce(&mut StoredLoop) -> Result<()>,
+    ) -> Result<()> {
+        self.update(|ledger: &mut Ledger| {
+            let Some(mut stored) = ledger.latest.clone() else { return Ok(()) };
+            self.heed_cancel(&mut stored);
+            successor.update(|theirs: &mut Ledger| {
+                prepare(&mut stored)?;
+                *theirs = Ledger { latest: Some(stored), past: ledger.past.clone() };
+                anyhow::Ok(())
+            })??;
+            *ledger = Ledger::default();
+            Ok(())
+        })?
     }
 
     /// The folder of one loop's saved trees and attempts.
@@ -185,15 +242,20 @@ impl<'a> SessionState<'a> {
 
     /// Makes `new` the latest loop, and gives the mode of a live one that it replaces.
     pub(crate) fn begin_loop(&self, new: StoredLoop) -> Result<Option<String>> {
-        self.update(|ledger: &mut Ledger| {
+        let client = new.host.client.clone();
+        let replaced = self.update(|ledger: &mut Ledger| {
             let mut old = ledger.latest.replace(new)?;
             self.heed_cancel(&mut old);
-            let replaced = old.run.is_live().then(|| old.run.terms.mode.clone());
+            let was_live = old.run.is_live();
             old.run.cancel("another loop replaced it", self.now());
             ledger.past.drain(..ledger.past.len().saturating_sub(MAX_PAST));
             ledger.past.push(old.summary(self.now()));
-            replaced
-        })
+            was_live.then_some(old)
+        })?;
+        if replaced.as_ref().is_none_or(|old| old.host.client != client) {
+            self.start_watching_client();
+        }
+        Ok(replaced.inspect(|old| self.call_user(Call::Ended, old)).map(|old| old.run.terms.mode))
     }
 
     fn ledger(&self) -> Result<Ledger> {

@@ -5,17 +5,19 @@
 
 mod activity;
 mod choice;
-mod cleared;
+mod dialogs;
+mod handover;
+mod host;
 mod ledger;
 mod start;
 mod status;
 mod stop;
 mod verdict;
+mod wake;
 
 pub use choice::{choose_check, offer_tenter};
-pub use cleared::{clear, take_cleared};
-pub use ledger::resume;
-pub use ledger::{CANCELLED, StoredLoop, Summary};
+pub use handover::AfterClear;
+pub use ledger::{CANCELLED, StoredLoop, Summary, resume};
 pub use start::{Origin, Start, may_edit, preview, start, terms};
 pub use status::{AgentStatus, LastCheck, Status};
 pub use stop::stop;

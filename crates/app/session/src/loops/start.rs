@@ -15,6 +15,7 @@ use tenter_verify::Part;
 use tenter_worktree::{Project, resolve};
 
 use super::choice::{Authority, as_check, check_line, choose_check};
+use super::host::Host;
 use super::{StoredLoop, verdict};
 use crate::OpenSession;
 use crate::deliverables::Catalog;
@@ -79,6 +80,7 @@ pub fn start(
         turn: conversation.turn.clone(),
         is_end_told: false,
         origin,
+        host: Host::current(),
         cursor: conversation.transcript().map(|transcript| transcript.end()).unwrap_or_default(),
     };
     let folder = state.folder_of(&stored);

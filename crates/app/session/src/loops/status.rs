@@ -4,7 +4,6 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::agents::{Agent, AgentState};
 use anyhow::Result;
 use serde::Serialize;
 use tenter_engine::{Check, CheckRun, Outcome, State};
@@ -12,7 +11,9 @@ use tenter_store::Tick;
 use tenter_text::{code_span, elapsed, one_line, redact};
 use tenter_verify::{Concern, Evidence};
 
+use super::StoredLoop;
 use crate::SessionState;
+use crate::agents::{Agent, AgentState};
 
 /// People see only this many finished subagents.
 const SHOWN_AGENTS: usize = 10;
@@ -23,6 +24,8 @@ const SHOWN_CONCERNS: usize = 20;
 pub struct Status {
     /// The session id.
     pub session: Option<String>,
+    /// The session in which its loop goes on, after a move to the background or an approved plan.
+    pub moved_to: Option<String>,
     /// The live loop's mode.
     pub mode: Option<String>,
     /// `running`, `waiting` or `paused`.
@@ -59,8 +62,9 @@ pub struct Status {
     pub seconds: u64,
     /// The session's subagents.
     pub agents: Vec<AgentStatus>,
+    /// The line on how the latest loop stands.
     #[serde(skip)]
-    headline: Option<String>,
+    pub headline: Option<String>,
 }
 
 /// A run of the check.
@@ -93,8 +97,26 @@ impl SessionState<'_> {
         let now = self.now();
         let agents =
             self.roster()?.agents().iter().map(|agent| AgentStatus::of(agent, now)).collect();
-        let idle = Status { session: Some(self.id()), agents, ..Status::default() };
-        let Some(stored) = self.latest_loop()? else { return Ok(idle) };
+        let status = match (self.shown_loop()?, self.successor()?) {
+            (Some(stored), _) => Status::of_loop(&stored, now),
+            (None, Some(id)) => Status {
+                headline: Some(format!("Tenter: this session's loop has moved to session {id}.")),
+                moved_to: Some(id),
+                ..Status::default()
+            },
+            (None, None) => Status::default(),
+        };
+        Ok(Status { session: Some(self.id()), agents, ..status })
+    }
+}
+
+impl Status {
+    /// How many subagents are at work.
+    pub fn running_agents(&self) -> usize {
+        self.agents.iter().filter(|agent| agent.state == AgentState::Running).count()
+    }
+
+    pub(super) fn of_loop(stored: &StoredLoop, now: Tick) -> Self {
         let run = &stored.run;
         let headline = run.headline(now);
         let (state, outcome, reason) = match run.state() {
@@ -105,7 +127,7 @@ impl SessionState<'_> {
             State::Paused { why, .. } => (Some("paused"), None, Some(why.clone())),
             State::Ended { outcome, reason } => (None, Some(*outcome), Some(reason.clone())),
         };
-        Ok(Status {
+        Self {
             mode: state.map(|_| run.terms.mode.clone()),
             state,
             iteration: run.iteration(),
@@ -130,8 +152,8 @@ impl SessionState<'_> {
             concerns: run.concerns().to_vec(),
             seconds: run.running_time(now).as_secs(),
             headline: Some(headline),
-            ..idle
-        })
+            ..Self::default()
+        }
     }
 }
 
@@ -151,13 +173,6 @@ impl AgentStatus {
     }
 }
 
-impl Status {
-    /// How many subagents are at work.
-    pub fn running_agents(&self) -> usize {
-        self.agents.iter().filter(|agent| agent.state == AgentState::Running).count()
-    }
-}
-
 impl fmt::Display for Status {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&redact(
@@ -167,7 +182,9 @@ impl fmt::Display for Status {
         if let Some(task) = self.task.as_ref().filter(|task| !task.is_empty()) {
             row("task", &one_line(task, 200))?;
         }
-        if let Some(phase) = self.phase.as_ref().filter(|_| self.mode.is_some()) {
+        if self.mode.is_some()
+            && let Some(phase) = &self.phase
+        {
             row("phase", phase)?;
         }
         if let Some((check, kind)) = self.check.as_ref().zip(self.check_kind) {
@@ -184,12 +201,10 @@ impl fmt::Display for Status {
             )?;
         }
         let older = self.agents.len().saturating_sub(SHOWN_AGENTS);
-        for (_, agent) in self
-            .agents
-            .iter()
-            .enumerate()
-            .filter(|(n, agent)| *n >= older || agent.state == AgentState::Running)
-        {
+        for (index, agent) in self.agents.iter().enumerate() {
+            if index < older && agent.state != AgentState::Running {
+                continue;
+            }
             let time =
                 agent.duration_ms.map(|ms| format!(", {}", elapsed(Duration::from_millis(ms))));
             let tokens = (agent.tokens > 0).then(|| format!(", {} tokens", agent.tokens));

@@ -1,11 +1,14 @@
 //! A stop: gather the facts, then let the rules decide.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use hook_contract::PermissionMode;
 use hook_contract::events::{BackgroundTask, Stop, TaskKind};
 use tenter_engine::{Findings, Need, Signal, Step, Task, Turn};
-use tenter_text::{Redacted, code_span};
-use tenter_toolchains::{Role, role};
+use tenter_text::{Redacted, code_span, digest, failure_digest};
+use tenter_toolchains::{Role, Status, role};
+use tenter_verify::Attempt;
 
 use crate::OpenSession;
 use crate::loops::StoredLoop;
@@ -14,7 +17,13 @@ use crate::loops::verdict::{check_run, verdict};
 
 /// Judges a stop of `session`.
 pub fn stop(session: &OpenSession, event: &Stop) -> Result<Step> {
-    let step = match session.state.latest_loop()? {
+    let state = &session.state;
+    let latest = state.update_loop(|stored| {
+        stored.host.has_proposed_plan = false;
+        stored.run.see_claude_at_work(state.now());
+        stored.clone()
+    })?;
+    let step = match latest {
         Some(stored) if stored.run.is_driving() => judge(session, &stored, &turn(session, event)?)?,
         Some(_) => Step::Ignore,
         None => return Ok(Step::Ignore),
@@ -49,14 +58,19 @@ fn judge(session: &OpenSession, stored: &StoredLoop, turn: &Turn) -> Result<Step
         let has_only_checked = activity.has_only_checked(verifier.parts());
         let is_work = |path: &String| !has_only_checked || role(path) != Role::Other;
         findings.changed_files = verifier.changes_since_last_stop()?.iter().any(is_work);
-        let is_last_stop = stored.run.is_last_stop(turn, &findings, session.state.now());
-        if need == Need::Verdict || is_last_stop {
+        findings.failure = latest_failure(verifier.new_attempts());
+        let is_last_stop =
+            |findings: &_| stored.run.is_last_stop(turn, findings, session.state.now());
+        let is_at_limit = is_last_stop(&findings);
+        if need == Need::Verdict || is_at_limit {
             findings.verdict = verdict(session, stored, &project, &mut verifier, activity.cursor)?;
             if findings.verdict.is_none() {
                 return Ok(Step::Ignore);
             }
+            findings.failure = latest_failure(verifier.new_attempts());
         }
-        if is_last_stop {
+        let has_failed_for_good = findings.failure.is_some() && is_last_stop(&findings);
+        if is_at_limit || has_failed_for_good {
             findings.concerns_without_pass = verifier.concerns_without_check();
         }
         new_runs = verifier.new_attempts().iter().map(check_run).collect();
@@ -80,6 +94,19 @@ fn judge(session: &OpenSession, stored: &StoredLoop, turn: &Turn) -> Result<Step
         step
     })?;
     Ok(step.unwrap_or(Step::Ignore))
+}
+
+/// A digest of how the latest of `attempts` failed: by its failing tests, or else by its output.
+fn latest_failure(attempts: &[Attempt]) -> Option<String> {
+    let run = &attempts.last()?.run;
+    let failure = run.failure()?;
+    let tests: BTreeSet<&str> =
+        run.tests_that(Status::Failed).map(|test| test.id.as_str()).collect();
+    Some(if tests.is_empty() {
+        failure_digest(&format!("{failure}\n{}", run.output))
+    } else {
+        digest(format!("{} {tests:?}", run.failed()))
+    })
 }
 
 fn turn(session: &OpenSession, event: &Stop) -> Result<Turn> {
