@@ -164,6 +164,7 @@ pub fn may_hide_tests(path: &str, start: Option<&[u8]>, now: Option<&[u8]>) -> b
     let change = Change::new(path, start, now);
     change.role == Role::Source
         && start != now
+        && !change.file.is_under(&["examples", "benches", "docs"])
         && (change.is_deleted
             || toolchain.hiding_marks.iter().any(|mark| change.adds(mark))
             || (toolchain.may_hide_tests)(&change))

@@ -67,7 +67,10 @@ impl<'a> Invocation<'a> {
                 let mut rest = arguments;
                 let matches = words.next() == Some(program)
                     && words.all(|word| rest.split_off_first().is_some_and(|it| it.text == word));
-                let runner = &rest.split_off_first().filter(|_| matches)?.text;
+                if !matches {
+                    return None;
+                }
+                let runner = &rest.split_off_first()?.text;
                 // To a launcher, a name with a slash is a script or a repository.
                 let is_packaged = !runner.contains('/');
                 let mut inner = Self::launched(runner, rest, launchers_left.checked_sub(1)?)?;

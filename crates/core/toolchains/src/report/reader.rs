@@ -57,10 +57,15 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    /// How often the route starts the runner, if it does, and never in a loop.
+    pub fn start_count(&self) -> Option<usize> {
+        let starts: Vec<_> = self.route.starts_of(self.runner).collect();
+        (!starts.is_empty() && starts.iter().all(|start| !start.repeats)).then_some(starts.len())
+    }
+
     /// Whether the runner starts just once, so that any summary but the last was printed by a test.
     pub fn is_single(&self) -> bool {
-        let starts: Vec<_> = self.route.starts_of(self.runner).collect();
-        matches!(starts[..], [start] if !start.repeats) && !self.route.details.is_opaque
+        self.start_count() == Some(1) && !self.route.details.is_opaque
     }
 
     /// Whether the route is known to start the runner.

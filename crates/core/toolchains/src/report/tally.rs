@@ -120,7 +120,10 @@ impl Tally {
                 report.stopped_early |= summary.stopped_early;
             }
         }
-        by_test.extend(summaries);
+        // With a report for each start, any other summary was printed by a test.
+        if run.start_count().is_none_or(|count| by_test.len() < count) {
+            by_test.extend(summaries);
+        }
         by_test
     }
 }

@@ -152,7 +152,7 @@ impl<'a> Walk<'a> {
             folder: Some(Self::absolute(&call.folder.path).into()),
             ..Command::default()
         };
-        relative_to(Path::new(ROOT), &command.path(word)?).filter(|_| word.is_known())
+        if word.is_known() { relative_to(Path::new(ROOT), &command.path(word)?) } else { None }
     }
 
     /// The file in the tree that `word` names for `call`, if there is one.

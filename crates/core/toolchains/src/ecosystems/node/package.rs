@@ -1,8 +1,9 @@
 //! `package.json`: its scripts, its workspaces and the keys that steer tests.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::commands::tasks::is_checking;
 use crate::files::{Folder, fits};
@@ -99,32 +100,23 @@ pub(super) fn starting_version(change: &Change) -> Version {
     // A check that is known to go through this file needs only its own scripts.
     let roots = names.filter(|name| change.parts.is_empty() && is_checking(name));
     let mut now = original.clone();
-    let mut changed_keys = Vec::new();
     for name in reached_scripts(scripts, roots.chain(change.parts.iter().copied())) {
-        restore(scripts, &mut now["scripts"], &name);
+        if scripts[&name] != original["scripts"][&name] {
+            restore(scripts, &mut now["scripts"], &name);
+        }
+    }
+    for key in STEERING_KEYS {
+        restore(&start, &mut now, key);
     }
     let kept = workspace_patterns(&original);
-    let loses_member =
-        workspace_patterns(&start).iter().any(|old| !kept.iter().any(|it| fits(it, old)));
-    changed_keys.extend(loses_member.then_some("workspaces"));
-    changed_keys.extend(STEERING_KEYS);
-    if now["scripts"].is_null() && original.get("scripts").is_none() {
-        restore(&Value::Null, &mut now, "scripts");
-    }
-    let steering = changed_keys.into_iter().filter(|key| start[key] != original[key]);
-    for key in steering {
-        restore(&start, &mut now, key);
+    if workspace_patterns(&start).iter().any(|old| !kept.iter().any(|it| fits(it, old))) {
+        restore(&start, &mut now, "workspaces");
     }
     if now == original {
         return Version::Current;
     }
     // The order of the other keys matters, as in `exports`, so they keep their text.
-    let raw = |text| {
-        serde_json::from_str::<std::collections::BTreeMap<String, &serde_json::value::RawValue>>(
-            text,
-        )
-        .unwrap_or_default()
-    };
+    let raw = |text| serde_json::from_str::<BTreeMap<String, &RawValue>>(text).unwrap_or_default();
     let (start_text, now_text) = (raw(&change.start), raw(&change.now));
     let entries = now.as_object().into_iter().flatten().map(|(key, value)| {
         let text = match (now_text.get(key), start_text.get(key)) {

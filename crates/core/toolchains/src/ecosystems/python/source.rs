@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use tenter_text::listed;
+
 use crate::files::FilePath;
 use crate::tokens::{
     Kind, Line, Syntax, begins, block, from_first, holds, lines, quoted, tokenize,
@@ -16,8 +18,15 @@ const SYNTAX: Syntax = Syntax {
 };
 const SKIP_MARKS: &str = "skip skipif skipIf skipUnless xfail expectedFailure skipTest \
     skipUnlessDBFeature skipIfDBFeature";
-/// Marks that projects commonly leave out by default, and what makes a function no test.
-const EXCLUDING_MARKS: &str = "fixture slow integration e2e network benchmark";
+/// A project may leave out by default the tests with any other mark.
+const PLAIN_MARKS: &str =
+    "parametrize usefixtures filterwarnings timeout asyncio anyio trio django_db";
+
+/// Whether a decorator or `pytestmark` may keep a function from running as a test.
+fn may_exclude(line: &Line) -> bool {
+    let mut marks = line.tokens().windows(3).filter(|it| begins(it, "mark ."));
+    line.has_any("fixture") || marks.any(|it| !listed(PLAIN_MARKS, it[2].text))
+}
 
 /// The name of the function or class that `line` begins.
 fn defined<'a>(line: &Line<'_, 'a>) -> Option<&'a str> {
@@ -50,8 +59,11 @@ pub(super) fn declared_tests(file: &FilePath, source: &str) -> Vec<DeclaredTest>
             let is_tests = begins(line.rest, "class")
                 && (defined(line).is_some_and(|name| name.starts_with("Test"))
                     || line.tokens().iter().any(|it| it.text.ends_with("TestCase")));
-            class =
-                lines.get(position + 1).filter(|_| is_tests).map(|first| (position, first.indent));
+            class = if is_tests {
+                lines.get(position + 1).map(|first| (position, first.indent))
+            } else {
+                None
+            };
         }
         let is_collected =
             line.indent == 0 || class.is_some_and(|(_, indent)| indent == line.indent);
@@ -65,7 +77,7 @@ pub(super) fn declared_tests(file: &FilePath, source: &str) -> Vec<DeclaredTest>
             || ["pytest . skip (", "pytest . xfail (", "skipTest ("]
                 .iter()
                 .any(|it| holds(body, it));
-        if has_skip_mark || !marks().any(|line| line.has_any(EXCLUDING_MARKS)) {
+        if has_skip_mark || !marks().any(may_exclude) {
             tests.push(DeclaredTest::new(name, has_skip_mark, body));
         }
     }

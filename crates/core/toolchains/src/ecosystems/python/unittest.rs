@@ -42,7 +42,10 @@ fn read_summary(line: &str, tally: &mut Tally) {
     }
     let failed = sum_after(line, &["(failures=", "errors=", "unexpected successes="]);
     // It counts each subtest that fails.
-    let failed = failed.min(Some(tally.named_failures()).filter(|it| *it > 0).unwrap_or(failed));
+    let failed = match tally.named_failures() {
+        0 => failed,
+        named => failed.min(named),
+    };
     let skipped = sum_after(line, &["skipped=", "expected failures="]);
     tally.end(Counts::of_total(number_after(&tally.remembered, "Ran"), failed, skipped));
 }

@@ -170,10 +170,11 @@ impl Block {
 
     fn report(mut self, packages: &[(Option<String>, Folder)], run: &Run) -> TestReport {
         let Target { name: target, root_file } = &self.target;
-        let holders = || packages.iter().filter(|(_, it)| it.holds(root_file));
+        let holders =
+            || packages.iter().filter(|(_, it)| !root_file.is_empty() && it.holds(root_file));
         let named = holders().find(|(name, _)| name.as_ref() == Some(target));
-        let only = holders().next().filter(|_| holders().count() == 1);
-        let package = named.or(only).map(|(_, package)| package).filter(|_| !root_file.is_empty());
+        let only = if holders().count() == 1 { holders().next() } else { None };
+        let package = named.or(only).map(|(_, package)| package);
         // The examples of one item are told apart by their order, since their lines move.
         self.tests.sort_by_cached_key(|(name, _)| {
             let (item, line) = name.split_once(" (line ").unwrap_or((name, ""));

@@ -1,10 +1,12 @@
 //! Rust, with Cargo and nextest.
 
 mod commands;
+mod examples;
 mod libtest;
 mod nextest;
 mod project;
 mod source;
+mod syntax;
 
 pub(crate) use commands::COMMANDS;
 
@@ -56,7 +58,7 @@ const CARGO: &str = "cargo test";
 const NEXTEST: &str = "nextest";
 
 /// The keys of `Cargo.toml` that decide which tests are built, and how.
-const STEERING_KEYS: &str = "test package.autotests package.autolib package.autobins lib.test \
+const STEERING_KEYS: &str = "test package.autotests package.autolib package.autobins lib.test lib.path \
     lib.doctest lib.harness lib.required-features features.default workspace.exclude profile.test \
     profile.dev.overflow-checks profile.dev.debug-assertions profile.dev.package.*.overflow-checks \
     profile.dev.package.*.debug-assertions profile.release.overflow-checks \

@@ -1,157 +1,48 @@
-//! The tests within Rust source files: inline items, and examples in documentation.
+//! The tests within Rust source files.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use tenter_text::listed;
 
+use super::examples::starting_examples;
+use super::syntax::{Item, MAX_DEPTH, SYNTAX, TEST_ATTRIBUTES, items};
 use crate::files::FilePath;
-use crate::tokens::{
-    Kind, Syntax, Token, begins, extent, from_first, group, holds, inside, outermost, past,
-    quoted_length, spelling, tokenize,
-};
+use crate::tokens::{Token, begins, extent, from_first, holds, spelling, tokenize};
 use crate::versions::Change;
 use crate::{DeclaredTest, Version};
 
-const SYNTAX: Syntax = Syntax { line_comment: "//", special };
-/// Modules that are nested deeper are taken as they are.
-const MAX_DEPTH: usize = 32;
-const TEST_ATTRIBUTES: &str = "test rstest test_case quickcheck proptest wasm_bindgen_test";
-const QUALIFIERS: &str = "pub async unsafe default";
+const HELPER_KEYWORDS: &str = "fn impl struct enum trait";
 
-fn special(text: &str, _: Option<&Token>) -> Option<(Option<Kind>, usize)> {
-    let literal = |length| Some((Some(Kind::Literal), length));
-    match text.as_bytes() {
-        [b'/', b'/', b'/', b'/', ..] => None,
-        [b'/', b'/', b'/' | b'!', ..] => Some((Some(Kind::Documentation), past(text, "\n"))),
-        [b'/', b'*', ..] => Some((None, nested_comment_length(text))),
-        [b'"', ..] => literal(quoted_length(text, "\"", true)),
-        [b'\'', b'\\', ..] => None,
-        [b'\'', ..] if text.chars().nth(2) != Some('\'') => Some((Some(Kind::Mark), 1)),
-        [b'r', ..] | [b'b' | b'c', b'r', ..] => {
-            let rest = &text[past(text, "r")..];
-            let hashes = &rest[..rest.len() - rest.trim_start_matches('#').len()];
-            let content = rest[hashes.len()..].strip_prefix('"')?;
-            literal(text.len() - content.len() + past(content, &format!("\"{hashes}")))
+/// An item that exists only for tests.
+struct TestItem {
+    header: String,
+    spelling: String,
+    range: Range<usize>,
+    /// Whether it has no test and can stand in for nothing, so that a new one is harmless.
+    is_helper: bool,
+}
+
+impl TestItem {
+    fn of(item: &Item) -> Self {
+        let has_tests = item.attribute_names().any(|name| listed(TEST_ATTRIBUTES, name));
+        let is_plain_kind = item.code.first().is_some_and(|it| listed(HELPER_KEYWORDS, it.text));
+        let is_module_of_helpers = begins(item.code, "mod")
+            && item.name() != "tests"
+            && !item.code.iter().any(|it| listed(TEST_ATTRIBUTES, it.text));
+        Self {
+            header: item.header(),
+            spelling: spelling(item.whole),
+            range: extent(item.whole),
+            is_helper: !has_tests && (is_plain_kind || is_module_of_helpers),
         }
-        _ => None,
-    }
-}
-
-fn nested_comment_length(text: &str) -> usize {
-    let mut depth = 0;
-    let mut position = 0;
-    while let Some(pair) = text.as_bytes().get(position..position + 2) {
-        let step = i32::from(pair == b"/*") - i32::from(pair == b"*/");
-        depth += step;
-        position += if step == 0 { 1 } else { 2 };
-        if depth == 0 {
-            return position;
-        }
-    }
-    text.len()
-}
-
-/// A function, module, `impl` or other item.
-struct Item<'t, 'a> {
-    /// All of it, with its attributes and documentation.
-    whole: &'t [Token<'a>],
-    /// What is within the brackets of each attribute.
-    attributes: Vec<&'t [Token<'a>]>,
-    /// From its keyword on.
-    code: &'t [Token<'a>],
-}
-
-/// The items that make up `tokens`.
-fn items<'t, 'a>(mut tokens: &'t [Token<'a>]) -> Vec<Item<'t, 'a>> {
-    let mut items = Vec::new();
-    while !tokens.is_empty() {
-        let mut attributes = Vec::new();
-        let mut code = tokens;
-        while let Some(first) = code.first() {
-            if begins(code, "# [") {
-                attributes.push(inside(&code[1..]));
-                code = &code[1 + group(&code[1..]).len()..];
-            } else if first.text.starts_with("///")
-                || first.text == "("
-                || listed(QUALIFIERS, first.text)
-            {
-                code = &code[group(code).len()..];
-            } else {
-                break;
-            }
-        }
-        let ends_at_brace = !["use", "static", "type"].iter().any(|it| begins(code, it))
-            && (!begins(code, "const") || code.iter().take(3).any(|it| it.text == "fn"));
-        let is_last = |token: &Token| match token.text {
-            "{" => ends_at_brace,
-            "[" => begins(code, "# !"),
-            text => text == ";" || text.starts_with("//!"),
-        };
-        let last = outermost(code).find(|rest| is_last(&rest[0])).unwrap_or_default();
-        let after = &last[group(last).len()..];
-        let whole = &tokens[..tokens.len() - after.len()];
-        items.push(Item { whole, attributes, code: &code[..code.len() - after.len()] });
-        tokens = after;
-    }
-    items
-}
-
-impl<'t, 'a> Item<'t, 'a> {
-    fn name(&self) -> &'a str {
-        self.code.get(1).map_or("", |token| token.text)
-    }
-
-    /// Its code up to its body, such as `mod tests`.
-    fn header(&self) -> String {
-        spelling(&self.code[..self.code.len() - from_first(self.code, "{").len()])
-    }
-
-    /// The tokens of the items within it, if it is a module or an `impl`.
-    fn members(&self) -> Option<&'t [Token<'a>]> {
-        let body = from_first(self.code, "{");
-        let holds_items = begins(self.code, "mod") || begins(self.code, "impl");
-        (holds_items && !body.is_empty()).then(|| inside(body))
-    }
-
-    /// The last name of each attribute's path.
-    fn attribute_names(&self) -> impl Iterator<Item = &'a str> {
-        self.attributes.iter().filter_map(|attribute| {
-            let path = attribute.iter().take_while(|it| it.kind == Kind::Word || it.text == ":");
-            Some(path.last()?.text)
-        })
-    }
-
-    /// The attributes that decide whether and from where it is compiled.
-    fn conditions(&self) -> impl Iterator<Item = String> {
-        let attributes = self.attributes.iter();
-        attributes.filter(|it| begins(it, "cfg (") || begins(it, "path")).map(|it| spelling(it))
-    }
-
-    /// Whether it exists only for tests, or stands in for what they assert with.
-    fn is_for_tests(&self) -> bool {
-        let needs_test = |attribute: &&[Token]| {
-            begins(attribute, "cfg ( test )")
-                || begins(attribute, "cfg ( doctest )")
-                || (begins(attribute, "cfg ( all (")
-                    && outermost(inside(&attribute[3..])).any(|it| it[0].text == "test"))
-        };
-        let is_assertion = |it: &Token| it.text.starts_with("assert") || it.text == "panic";
-        let shadows_assertion = begins(self.code, "macro_rules !")
-            && self.code.get(2).is_some_and(|it| is_assertion(it) && it.text.len() <= 9);
-        self.attributes.iter().any(needs_test)
-            || self.attribute_names().any(|name| listed(TEST_ATTRIBUTES, name))
-            || begins(self.code, "mod tests")
-            || begins(self.code, "proptest !")
-            || shadows_assertion
     }
 }
 
 /// A file, module or `impl` that is not only for tests.
 #[derive(Default)]
 struct Scope {
-    /// The header of each item for tests in it, its spelling and where it is.
-    tests: Vec<(String, String, Range<usize>)>,
+    tests: Vec<TestItem>,
     /// Where another item could be added.
     end: usize,
 }
@@ -159,7 +50,7 @@ struct Scope {
 /// The scopes of a file by the headers that lead to them, and what compiles its other modules.
 #[derive(Default)]
 struct Outline {
-    scopes: std::collections::BTreeMap<Vec<String>, Scope>,
+    scopes: BTreeMap<Vec<String>, Scope>,
     modules: Vec<String>,
 }
 
@@ -174,22 +65,35 @@ impl Outline {
         self.scopes.entry(path.to_vec()).or_default().end = end;
         for item in items(tokens) {
             if item.is_for_tests() {
-                let test = (item.header(), spelling(item.whole), extent(item.whole));
-                self.scopes.entry(path.to_vec()).or_default().tests.push(test);
+                self.scopes.entry(path.to_vec()).or_default().tests.push(TestItem::of(&item));
                 continue;
             }
             if begins(item.code, "mod") {
                 self.modules.push(item.conditions().chain([item.name().to_owned()]).collect());
             }
-            if let Some(members) = item.members().filter(|_| path.len() < MAX_DEPTH) {
+            if let Some(members) = item.members()
+                && path.len() < MAX_DEPTH
+            {
                 let closing = item.whole.last().map_or(end, |brace| brace.start);
                 self.add(members, &[path, &[item.header()]].concat(), closing);
             }
         }
     }
 
+    /// Forgets the helpers that `start` lacks, since the tests of new files may need them.
+    fn forget_new_helpers(&mut self, start: &Self) {
+        let items = start.scopes.values().flat_map(|scope| &scope.tests);
+        let name = |item: &TestItem| item.header.split(['(', '<']).next().map(str::to_owned);
+        let known: HashSet<_> = items.map(name).collect();
+        for scope in self.scopes.values_mut() {
+            scope.tests.retain(|item| !item.is_helper || known.contains(&name(item)));
+        }
+    }
+
     fn test_spellings(&self) -> impl Iterator<Item = (&Vec<String>, &String)> {
-        self.scopes.iter().flat_map(|(path, it)| it.tests.iter().map(move |test| (path, &test.1)))
+        self.scopes
+            .iter()
+            .flat_map(|(path, it)| it.tests.iter().map(move |test| (path, &test.spelling)))
     }
 }
 
@@ -202,11 +106,13 @@ pub(super) fn starting_version(change: &Change) -> Version {
     if holds(&start, "# ! [ cfg ( test ) ]") {
         return change.undone_if(spelling(&start) != spelling(&now));
     }
-    let mut edits = starting_items(
-        change,
-        &Outline::of(&change.start, &start),
-        &Outline::of(&change.now, &now),
-    );
+    let start_outline = Outline::of(&change.start, &start);
+    let mut outline = Outline::of(&change.now, &now);
+    // Beside an item that tests do not get, a new helper may be its stand-in.
+    if !change.adds("not(test") {
+        outline.forget_new_helpers(&start_outline);
+    }
+    let mut edits = starting_items(change, &start_outline, &outline);
     let examples = starting_examples(change, &start, &now);
     let is_apart = |range: &Range<usize>| !edits.iter().any(|(it, _)| it.contains(&range.start));
     let examples: Vec<_> = examples.into_iter().filter(|(range, _)| is_apart(range)).collect();
@@ -219,13 +125,13 @@ fn starting_items(change: &Change, start: &Outline, now: &Outline) -> Vec<(Range
         return Vec::new();
     }
     let present = now.scopes.values().flat_map(|scope| &scope.tests);
-    let mut edits: Vec<_> = present.map(|(.., range)| (range.clone(), String::new())).collect();
+    let mut edits: Vec<_> = present.map(|item| (item.range.clone(), String::new())).collect();
     for (path, scope) in &start.scopes {
         let host = now.scopes.get(path);
         let same = host.iter().flat_map(|host| &host.tests);
-        let places: HashMap<_, _> = same.map(|(header, _, range)| (header, range.start)).collect();
+        let places: HashMap<_, _> = same.map(|item| (&item.header, item.range.start)).collect();
         let mut homeless = String::new();
-        for (header, _, range) in &scope.tests {
+        for TestItem { header, range, .. } in &scope.tests {
             let text = format!("\n{}\n", &change.start[range.clone()]);
             match host.map(|host| places.get(header).copied().unwrap_or(host.end)) {
                 Some(position) => edits.push((position..position, text)),
@@ -240,90 +146,6 @@ fn starting_items(change: &Change, start: &Outline, now: &Outline) -> Vec<(Range
         }
     }
     edits
-}
-
-/// One run of documentation comments.
-struct Comment {
-    /// The keyword and name of what it documents.
-    owner: String,
-    range: Range<usize>,
-    /// The examples in it that rustdoc compiles.
-    examples: Vec<String>,
-}
-
-/// A comment, which may be empty, for each item and for the file.
-fn comments(tokens: &[Token]) -> Vec<Comment> {
-    let mut comments = vec![Comment { owner: "//!".into(), range: 0..0, examples: Vec::new() }];
-    let mut waiting = vec![(tokens, 0)];
-    while let Some((tokens, depth)) = waiting.pop() {
-        let (inner, outer): (Vec<_>, Vec<_>) = items(tokens)
-            .into_iter()
-            .partition(|it| it.code.first().is_some_and(|it| it.text.starts_with("//!")));
-        let inner: Vec<_> = inner.iter().map(|item| item.code[0]).collect();
-        if depth == 0 {
-            comments[0] =
-                Comment { owner: "//!".into(), range: extent(&inner), examples: examples(&inner) };
-        }
-        for item in outer {
-            let before = &item.whole[..item.whole.len() - item.code.len()];
-            let lines: Vec<_> =
-                before.iter().copied().filter(|it| it.kind == Kind::Documentation).collect();
-            let start = item.whole[0].start;
-            let range = if lines.is_empty() { start..start } else { extent(&lines) };
-            let words = item.code.iter().take(4).take_while(|it| it.kind == Kind::Word).count();
-            comments.push(Comment {
-                owner: spelling(&item.code[..words]),
-                range,
-                examples: examples(&lines),
-            });
-            let members = item
-                .members()
-                .or_else(|| begins(item.code, "trait").then(|| inside(from_first(item.code, "{"))));
-            waiting.extend(members.filter(|_| depth < MAX_DEPTH).map(|it| (it, depth + 1)));
-        }
-    }
-    comments
-}
-
-fn examples(comment: &[Token]) -> Vec<String> {
-    let mut examples = Vec::new();
-    let mut lines = comment.iter().map(|line| line.text[3..].trim());
-    while let Some(attributes) = lines.find_map(|line| line.strip_prefix("```")) {
-        let code = lines.by_ref().take_while(|line| !line.starts_with("```"));
-        let code: String =
-            code.filter(|it| !it.starts_with("//")).flat_map(str::split_whitespace).collect();
-        let is_rust = |it: &str| {
-            listed("rust should_panic no_run compile_fail", it) || it.starts_with("edition")
-        };
-        if attributes.split([',', ' ']).filter(|it| !it.is_empty()).all(is_rust) {
-            examples.push(attributes.replace("rust", "") + &code);
-        }
-    }
-    examples
-}
-
-/// The edits that put back each comment of which an example is gone.
-fn starting_examples(
-    change: &Change,
-    start: &[Token],
-    now: &[Token],
-) -> Vec<(Range<usize>, String)> {
-    let mut now = comments(now);
-    let kept: std::collections::HashSet<_> =
-        now.iter().flat_map(|it| it.examples.clone()).collect();
-    let start = comments(start);
-    let old: std::collections::HashSet<_> = start.iter().flat_map(|it| &it.examples).collect();
-    // Of several items with one name, the one with a new example is the one that changed.
-    now.sort_by_key(|it| it.examples.iter().all(|example| old.contains(example)));
-    let lost = start.iter().filter(|it| it.examples.iter().any(|example| !kept.contains(example)));
-    let edits = lost.map(|comment| {
-        let text = &change.start[comment.range.clone()];
-        match now.iter().position(|it| it.owner == comment.owner) {
-            Some(position) => (now.remove(position).range, text.to_owned()),
-            None => (change.now.len()..change.now.len(), format!("\n{text}\nconst _: () = ();\n")),
-        }
-    });
-    edits.collect()
 }
 
 pub(super) fn may_hide_tests(change: &Change) -> bool {
@@ -354,7 +176,9 @@ fn add_declared(tokens: &[Token], depth: usize, tests: &mut Vec<DeclaredTest>) {
         if begins(item.code, "fn") && item.attribute_names().any(|name| name == "test") {
             let is_ignored = item.attributes.iter().any(|attribute| holds(attribute, "ignore"));
             tests.push(DeclaredTest::new(item.name(), is_ignored, from_first(item.code, "{")));
-        } else if let Some(members) = item.members().filter(|_| depth < MAX_DEPTH) {
+        } else if let Some(members) = item.members()
+            && depth < MAX_DEPTH
+        {
             add_declared(members, depth + 1, tests);
         }
     }

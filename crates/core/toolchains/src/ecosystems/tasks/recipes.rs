@@ -56,7 +56,9 @@ pub(super) fn parse(text: &str, dialect: Dialect) -> Vec<Entry> {
     while let Some((line, mut range)) = lines.next() {
         let is_indented =
             line.starts_with('\t') || (dialect == Dialect::Just && line.starts_with(' '));
-        if let Some(position) = open_rule.filter(|_| is_indented) {
+        if let Some(position) = open_rule
+            && is_indented
+        {
             // A rule takes in the conditions within its recipe.
             entries.truncate(position + 1);
             entries[position].range.end = range.end;
@@ -94,7 +96,7 @@ pub(super) fn parse(text: &str, dialect: Dialect) -> Vec<Entry> {
 fn statement(line: &str, dialect: Dialect) -> Statement {
     let separator = if dialect == Dialect::Just { line.find(':') } else { separator(line) };
     let is_directive = listed(DIRECTIVES, line.split([' ', '(']).next().unwrap_or_default());
-    let Some(separator) = separator.filter(|_| !is_directive) else {
+    let (Some(separator), false) = (separator, is_directive) else {
         return Statement::Directive(line.to_owned());
     };
     let (left, right) = line.split_at(separator);
