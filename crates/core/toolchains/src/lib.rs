@@ -10,7 +10,6 @@
 //!
 //! Paths are relative to the tree's root, with `/`. The root itself is the empty path.
 
-mod caches;
 mod commands;
 mod detect;
 mod ecosystems;
@@ -25,10 +24,8 @@ mod tokens;
 mod toolchain;
 mod versions;
 
-pub use caches::stale_caches;
 pub use commands::{
-    Coverage, Invocation, Purpose, Shortfall, Success, is_harmless_variable,
-    is_transparent_wrapper, proves, runs_only, succeeded,
+    Coverage, Invocation, Purpose, Success, is_harmless_variable, is_transparent_wrapper, succeeded,
 };
 pub use detect::{Detected, detect};
 pub use files::{Disk, Files};
@@ -36,6 +33,6 @@ pub use inventory::{DeclaredTest, declared_tests};
 pub use report::{Reader, Status, Test, TestReport, is_routine_line};
 pub use roles::{Role, is_dependency_folder, is_generated_folder, is_settings_folder, role};
 pub use route::{Route, route};
-pub use scratch::{scratch_environment, steers_tests};
+pub use scratch::{scratch_environment, stale_caches, steers_tests};
 pub use toolchain::{Ecosystem, ecosystem_of};
 pub use versions::{Version, may_hide_tests, starting_version};

@@ -101,7 +101,8 @@ fn is_litter(file: &FilePath) -> bool {
 
 /// Logs and reports. Among tests they are samples.
 fn is_log(file: &FilePath) -> bool {
-    let is_rotated = file.stem.ends_with(".log") && file.extension.parse::<u32>().is_ok();
+    let is_rotated =
+        FilePath::new(file.stem).extension == "log" && file.extension.parse::<u32>().is_ok();
     let is_report = matches!(file.stem, "coverage" | "cover" | "coverage-final" | "lcov" | "junit")
         || (file.extension == "xml" && matches!(file.stem, "report" | "test-results" | "clover"));
     matches!(file.extension, "log" | "trx" | "db-wal" | "db-shm" | "sqlite3-journal")

@@ -1,4 +1,4 @@
-//! The variables that steer tests, and those that keep a run within a scratch copy.
+//! What makes a run test the code that it is meant to: its variables, and no stale cache.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -72,4 +72,9 @@ pub fn scratch_environment(
     let disk = Disk(real_root);
     let scratch = Scratch { real_root, copy_root, folder: Folder::new(&disk, folder), inherited };
     TOOLCHAINS.iter().flat_map(|toolchain| (toolchain.scratch_environment)(&scratch)).collect()
+}
+
+/// What has been compiled from an earlier version of `source`, and may be taken for current.
+pub fn stale_caches(source: &Path) -> Vec<PathBuf> {
+    TOOLCHAINS.iter().flat_map(|toolchain| (toolchain.stale_caches)(source)).collect()
 }

@@ -11,8 +11,10 @@ pub(crate) enum Kind {
     Word,
     /// A string, a character or a regular expression.
     Literal,
-    /// A comment that may hold tests. Other comments are dropped.
+    /// A comment that may hold tests.
     Documentation,
+    /// Any other comment. These are dropped.
+    Comment,
     /// Any other single character.
     Mark,
 }
@@ -39,12 +41,15 @@ impl<'a> Token<'a> {
     }
 }
 
+/// The kind and the length of a token.
+pub(crate) type Scanned = (Kind, usize);
+
 /// How one language writes comments and literals, beyond `"…"` and `'…'`.
 pub(crate) struct Syntax {
     pub line_comment: &'static str,
     /// The token at the start of the text, if it has a form of the language's own. It is given the
-    /// token before. One without a kind is a comment.
-    pub special: fn(&str, Option<&Token>) -> Option<(Option<Kind>, usize)>,
+    /// token before.
+    pub special: fn(&str, Option<&Token>) -> Option<Scanned>,
 }
 
 /// Java, C#, Swift, PHP, Go and their like.
@@ -53,7 +58,7 @@ pub(crate) const BRACED: Syntax = Syntax {
     special: |text, _| {
         block_comment(text)
             .or_else(|| quoted(text, "\"\"\""))
-            .or_else(|| text.strip_prefix('`').map(|it| (Some(Kind::Literal), 1 + past(it, "`"))))
+            .or_else(|| text.strip_prefix('`').map(|it| (Kind::Literal, 1 + past(it, "`"))))
     },
 };
 
@@ -62,13 +67,13 @@ pub(crate) fn past(text: &str, end: &str) -> usize {
     text.find(end).map_or(text.len(), |position| position + end.len())
 }
 
-pub(crate) fn block_comment(text: &str) -> Option<(Option<Kind>, usize)> {
-    text.strip_prefix("/*").map(|rest| (None, 2 + past(rest, "*/")))
+pub(crate) fn block_comment(text: &str) -> Option<Scanned> {
+    text.strip_prefix("/*").map(|rest| (Kind::Comment, 2 + past(rest, "*/")))
 }
 
 /// The literal between two of `quote` that starts `text`. It may span lines.
-pub(crate) fn quoted(text: &str, quote: &str) -> Option<(Option<Kind>, usize)> {
-    text.starts_with(quote).then(|| (Some(Kind::Literal), quoted_length(text, quote, true)))
+pub(crate) fn quoted(text: &str, quote: &str) -> Option<Scanned> {
+    text.starts_with(quote).then(|| (Kind::Literal, quoted_length(text, quote, true)))
 }
 
 pub(crate) fn quoted_length(text: &str, quote: &str, spans_lines: bool) -> usize {
@@ -95,18 +100,18 @@ pub(crate) fn tokenize<'a>(source: &'a str, syntax: &Syntax) -> Vec<Token<'a>> {
     let mut rest = source.trim_start();
     while let Some(first) = rest.chars().next() {
         let (kind, length) = (syntax.special)(rest, tokens.last()).unwrap_or_else(|| match first {
-            _ if rest.starts_with(syntax.line_comment) => (None, past(rest, "\n")),
-            '"' | '\'' => (Some(Kind::Literal), quoted_length(rest, &rest[..1], false)),
+            _ if rest.starts_with(syntax.line_comment) => (Kind::Comment, past(rest, "\n")),
+            '"' | '\'' => (Kind::Literal, quoted_length(rest, &rest[..1], false)),
             _ if is_word_character(first) => {
-                (Some(Kind::Word), rest.find(|it| !is_word_character(it)).unwrap_or(rest.len()))
+                (Kind::Word, rest.find(|it| !is_word_character(it)).unwrap_or(rest.len()))
             }
-            _ => (Some(Kind::Mark), first.len_utf8()),
+            _ => (Kind::Mark, first.len_utf8()),
         });
         let start = source.len() - rest.len();
         let (text, after) = rest.split_at(length);
         rest = after.trim_start();
-        let Some(kind) = kind else { continue };
         match text {
+            _ if kind == Kind::Comment => continue,
             "(" | "[" | "{" => open.push(tokens.len()),
             ")" | "]" | "}" => {
                 if let Some(opening) = open.pop() {

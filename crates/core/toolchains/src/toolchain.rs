@@ -1,5 +1,7 @@
 //! The one form in which every ecosystem tells what it knows.
 
+use std::path::{Path, PathBuf};
+
 use serde::{Deserialize, Serialize};
 
 use crate::ecosystems::TOOLCHAINS;
@@ -66,6 +68,7 @@ pub(crate) struct Toolchain {
     pub may_hide_tests: fn(&Change) -> bool,
     pub declared_tests: fn(&FilePath, &str) -> Vec<DeclaredTest>,
     pub scratch_environment: fn(&Scratch) -> Vec<(String, String)>,
+    pub stale_caches: fn(&Path) -> Vec<PathBuf>,
     pub formats: &'static [Format],
 }
 
@@ -87,6 +90,7 @@ pub(crate) const BLANK: Toolchain = Toolchain {
     may_hide_tests: |_| false,
     declared_tests: |_, _| Vec::new(),
     scratch_environment: |_| Vec::new(),
+    stale_caches: |_| Vec::new(),
     formats: &[],
 };
 

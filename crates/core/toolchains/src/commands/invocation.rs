@@ -7,9 +7,6 @@ use super::table::{Flags, Operands, Runner};
 use super::{Purpose, tasks};
 use crate::ecosystems::COMMANDS;
 
-/// Spellings that count as one when a command is compared with a check.
-const SYNONYMS: [(&str, &str); 2] = [("--all", "--workspace"), ("t", "test")];
-
 /// A command that starts a known runner.
 pub struct Invocation<'a> {
     /// What it is for.
@@ -139,7 +136,7 @@ impl<'a> Invocation<'a> {
                 rest.remove(position);
             }
         }
-        let script = script.map_or("", |script| synonym(script));
+        let script = script.map_or("", |script| if *script == "t" { "test" } else { script });
         let spell = |program, subcommand| {
             let words = [program, subcommand, script].into_iter().chain(rest.iter().copied());
             words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
@@ -149,36 +146,6 @@ impl<'a> Invocation<'a> {
             .flat_map(|program| runner.subcommands.iter().map(move |it| spell(program, it)))
             .collect()
     }
-
-    /// Whether it is the same runner as `check`, with the same tasks among its own.
-    pub(crate) fn is_run_of(&self, check: &Invocation) -> bool {
-        let has_tasks = matches!(self.runner.operands, Operands::Tasks | Operands::Script);
-        std::ptr::eq(self.runner, check.runner) && (!has_tasks || self.has_operands_of(check))
-    }
-
-    /// Whether it leaves out nothing that `check` would do.
-    pub(crate) fn covers(&self, check: &Invocation) -> bool {
-        let has_flag = |wanted: &KnownFlag| {
-            let mut flags = self.flags.iter();
-            flags.any(|it| synonym(it.entry) == synonym(wanted.entry) && it.value == wanted.value)
-        };
-        // With this flag, `cargo test` leaves out the examples in the documentation.
-        let skips_examples = |run: &Invocation| {
-            run.purpose == Purpose::Test && run.flags.iter().any(|it| it.entry == "--all-targets")
-        };
-        self.coverage == Coverage::Whole
-            && (!skips_examples(self) || skips_examples(check))
-            && self.has_operands_of(check)
-            && check.flags.iter().all(has_flag)
-    }
-
-    fn has_operands_of(&self, check: &Invocation) -> bool {
-        check.operands.iter().all(|wanted| self.operands.iter().any(|it| synonym(it) == *wanted))
-    }
-}
-
-fn synonym(word: &str) -> &str {
-    SYNONYMS.iter().find(|(other, _)| *other == word).map_or(word, |(_, usual)| usual)
 }
 
 fn is_rust_channel(word: &Word) -> bool {

@@ -3,13 +3,13 @@
 mod company;
 mod environment;
 mod invocation;
-mod proof;
+mod successes;
 pub(crate) mod table;
 pub(crate) mod tasks;
 
 pub use environment::{is_harmless_variable, is_transparent_wrapper};
 pub use invocation::{Coverage, Invocation};
-pub use proof::{Shortfall, Success, proves, runs_only, succeeded};
+pub use successes::{Success, succeeded};
 
 /// What a command is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

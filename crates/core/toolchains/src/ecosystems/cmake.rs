@@ -34,7 +34,7 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
                 && line.trim_start().starts_with("Start ")
                 && line.contains(": ")
         },
-        ..Format::new(CTEST, || Summaries::new(read))
+        ..Format::new(CTEST, || Box::new(Summaries::new(read)))
     }],
     ..BLANK
 };
@@ -80,7 +80,7 @@ fn follow(call: &Call, walk: &mut Walk) -> bool {
         }
         "cmake" if call.words().iter().any(|word| word.text == "test") => return false,
         "cmake" => {
-            walk.alter_build_if(call, call.words().iter().any(|it| it.text.contains("TYPE=Rel")))
+            walk.alter_build_if(call, call.words().iter().any(|it| it.text.contains("TYPE=Rel")));
         }
         _ => return false,
     }

@@ -23,7 +23,7 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
     role,
     starting_version,
     declared_tests: |_, source| MARKS.declared_tests(source),
-    formats: &[Format::new(DOTNET_TEST, || Summaries::new(read).with_parts())],
+    formats: &[Format::new(DOTNET_TEST, || Box::new(Summaries::new(read).with_parts()))],
     ..BLANK
 };
 

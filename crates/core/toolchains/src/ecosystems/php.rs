@@ -24,7 +24,7 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
     declared_tests: |file, source| {
         if file.stem.ends_with("Test") { MARKS.declared_tests(source) } else { Vec::new() }
     },
-    formats: &[Format::new(PHPUNIT, || Summaries::new(read))],
+    formats: &[Format::new(PHPUNIT, || Box::new(Summaries::new(read)))],
     ..BLANK
 };
 

@@ -159,7 +159,7 @@ fn as_line(path: &str, text: &str, arguments: &[Word]) -> String {
 
 /// `words` as a part of a line.
 pub(crate) fn quoted<'a>(words: impl IntoIterator<Item = &'a Word>) -> String {
-    words.into_iter().map(|word| quote(&word.text).to_string()).collect::<Vec<_>>().join(" ")
+    words.into_iter().map(|word| quote(&word.text)).collect::<Vec<_>>().join(" ")
 }
 
 /// Whether a script that starts no runner is a part of the check, and not the code under test.

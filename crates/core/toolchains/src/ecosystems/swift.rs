@@ -23,7 +23,7 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
     },
     formats: &[Format {
         is_routine: |line| line.starts_with("Test Case '") && !line.contains("' failed"),
-        ..Format::new(SWIFT_TEST, || Summaries::new(read).with_parts())
+        ..Format::new(SWIFT_TEST, || Box::new(Summaries::new(read).with_parts()))
     }],
     ..BLANK
 };

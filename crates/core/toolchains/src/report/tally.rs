@@ -141,17 +141,17 @@ pub(crate) struct Summaries {
 }
 
 impl Summaries {
-    pub fn new(read: ReadLine) -> Box<Self> {
-        Box::new(Self { read, has_parts: false, add_files: |_, _| {}, tally: Tally::default() })
+    pub fn new(read: ReadLine) -> Self {
+        Self { read, has_parts: false, add_files: |_, _| {}, tally: Tally::default() }
     }
 
-    pub fn with_parts(mut self: Box<Self>) -> Box<Self> {
+    pub fn with_parts(mut self) -> Self {
         self.has_parts = true;
         self
     }
 
     /// With a way to find the files that declare the tests.
-    pub fn with_files(mut self: Box<Self>, add_files: fn(&mut [Test], &Run)) -> Box<Self> {
+    pub fn with_files(mut self, add_files: fn(&mut [Test], &Run)) -> Self {
         self.add_files = add_files;
         self
     }

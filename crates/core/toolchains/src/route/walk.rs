@@ -140,9 +140,9 @@ impl<'a> Walk<'a> {
         let mut inner = call.of(program, arguments);
         inner.manner.depth += 1;
         if inner.manner.depth > MAX_DEPTH {
-            self.lose_track(call.manner)
+            self.lose_track(call.manner);
         } else {
-            self.call(&inner)
+            self.call(&inner);
         }
     }
 

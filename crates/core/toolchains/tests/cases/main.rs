@@ -5,4 +5,5 @@ mod archive;
 mod projects;
 mod reports;
 mod scratch;
+mod successes;
 mod versions;

@@ -34,7 +34,11 @@ fn asking_for_reports_keeps_the_users_options() {
     let asked = |command: &str, inherited: &'static str| {
         let reader = Reader::new(root, root, "", &route(command, "", &Disk(root)));
         let variables = reader.environment(&|_| Some(inherited.to_owned()));
-        variables.into_iter().map(|(name, value)| format!("{name}={value}")).collect::<String>()
+        variables
+            .into_iter()
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     assert!(asked("pytest", "-x").starts_with("PYTEST_ADDOPTS=-x "));
     assert_eq!(asked("go test ./...", "-mod=vendor"), "GOFLAGS=-mod=vendor -test.v");

@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|line: &str| {
     };
     let (objection, approval) = (object(line, &around), approve(line, &around, &|_| None));
     assert!(objection.is_none() || approval.is_err());
-    let _ = tenter_toolchains::proves(line, root, "cargo test", root);
+    let _ = tenter_toolchains::succeeded(line, root);
     for shell in [Shell::Bash, Shell::PowerShell, Shell::Cmd] {
         let start = Start::in_folder(root);
         let script = shell.read(line, start).unwrap_or_else(|unreadable| unreadable.legible);

@@ -97,7 +97,7 @@ fn follow_node(call: &Call, walk: &mut Walk) -> bool {
     let (flags, operands) = Arguments::parse_leading(call.words(), NODE_VALUED_FLAGS);
     match operands {
         _ if flags.flag_names().any(|name| name == "--test") => {
-            follow_runner(call, NODE_TEST, walk)
+            follow_runner(call, NODE_TEST, walk);
         }
         [script, rest @ ..] if flags.flag_names().any(|name| name == "--run") => {
             return follow_script(call, &call.folder, &script.text, rest, walk);

@@ -68,7 +68,7 @@ impl NodeTest {
         match label {
             "tests" => self.counts = Counts::default(),
             "pass" => {
-                self.counts.passed = count.saturating_sub(std::mem::take(&mut self.silent_files))
+                self.counts.passed = count.saturating_sub(std::mem::take(&mut self.silent_files));
             }
             "fail" | "cancelled" => self.counts.failed = self.counts.failed.saturating_add(count),
             "skipped" | "todo" => self.counts.skipped = self.counts.skipped.saturating_add(count),

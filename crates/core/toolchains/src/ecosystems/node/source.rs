@@ -6,7 +6,7 @@ use tenter_text::listed;
 
 use crate::files::FilePath;
 use crate::tokens::{
-    Kind, Syntax, Token, begins, block_comment, extent, from_first, group, holds, inside,
+    Kind, Scanned, Syntax, Token, begins, block_comment, extent, from_first, group, holds, inside,
     outermost, quoted, spelling, tokenize,
 };
 use crate::versions::Change;
@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 32;
 const SKIPPING_MODIFIERS: &str = "skip todo skipIf runIf";
 const IN_SOURCE_TESTS: &str = "if ( import . meta . vitest )";
 
-fn special(text: &str, previous: Option<&Token>) -> Option<(Option<Kind>, usize)> {
+fn special(text: &str, previous: Option<&Token>) -> Option<Scanned> {
     let follows_value = previous.is_some_and(|it| match it.kind {
         Kind::Word => !listed("return typeof case from import in of else", it.text),
         _ => it.kind == Kind::Literal || matches!(it.text, ")" | "]" | "}" | "<"),
@@ -26,12 +26,12 @@ fn special(text: &str, previous: Option<&Token>) -> Option<(Option<Kind>, usize)
         [b'`', ..] => quoted(text, "`"),
         [b'/', b'*', ..] => block_comment(text),
         [b'/', b'/' | b'>', ..] => None,
-        [b'/', ..] if !follows_value => Some((Some(Kind::Literal), pattern_length(text))),
+        [b'/', ..] if !follows_value => Some((Kind::Literal, pattern_length(text))),
         // An apostrophe in the text of an element.
         [b'\'', next, ..]
             if follows_value && previous?.kind == Kind::Word && next.is_ascii_alphabetic() =>
         {
-            Some((Some(Kind::Mark), 1))
+            Some((Kind::Mark, 1))
         }
         _ => None,
     }

@@ -56,7 +56,7 @@ pub(super) fn mocha(line: &str, tally: &mut Tally) -> Option<()> {
         "pending" => tally.last()?.skipped = count,
         "failing" => tally.last()?.failed = count,
         outcome if outcome.starts_with("passing (") => {
-            tally.end(Counts { passed: count, ..Counts::default() })
+            tally.end(Counts { passed: count, ..Counts::default() });
         }
         _ => {}
     }

@@ -1,5 +1,6 @@
 //! Python, with pytest, unittest and Django.
 
+mod caches;
 mod commands;
 mod follow;
 mod project;
@@ -63,6 +64,7 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
     starting_version,
     declared_tests: source::declared_tests,
     scratch_environment,
+    stale_caches: caches::stale_caches,
     formats: &[
         Format {
             is_routine: |line| line.starts_with('-') && line.contains(pytest::REPORT_NAME),
@@ -71,7 +73,7 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
         Format {
             is_routine: |line| line.ends_with(") ... ok"),
             ..Format::new(UNITTEST, || {
-                Summaries::new(unittest::read).with_files(unittest::add_files)
+                Box::new(Summaries::new(unittest::read).with_files(unittest::add_files))
             })
         },
     ],

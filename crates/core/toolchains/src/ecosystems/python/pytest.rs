@@ -1,4 +1,4 @@
-//! Reads pytest's JUnit report, or else its summary.
+//! Reads pytest's XML report, or else its summary.
 
 use std::collections::HashMap;
 use std::path::Path;

@@ -30,7 +30,7 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
         Format {
             defaults: &[("TESTOPTS", "-v")],
             is_routine: |line| line.ends_with(" s = ."),
-            ..Format::new(MINITEST, || Summaries::new(report::minitest))
+            ..Format::new(MINITEST, || Box::new(Summaries::new(report::minitest)))
         },
     ],
     ..BLANK

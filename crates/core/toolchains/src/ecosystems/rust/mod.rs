@@ -48,7 +48,9 @@ pub(crate) const TOOLCHAIN: Toolchain = Toolchain {
             is_routine: |line| {
                 ["PASS [", "SKIP ["].iter().any(|it| line.trim_start().starts_with(it))
             },
-            ..Format::new(NEXTEST, || Summaries::new(nextest::read).with_files(nextest::add_files))
+            ..Format::new(NEXTEST, || {
+                Box::new(Summaries::new(nextest::read).with_files(nextest::add_files))
+            })
         },
     ],
     ..BLANK
@@ -100,7 +102,9 @@ fn role(file: &FilePath) -> Option<Role> {
     match file.name {
         "Cargo.toml" => Some(Role::Manifest),
         "nextest.toml" | "insta.yaml" => Some(Role::Settings),
-        "config" | "config.toml" if file.folder.ends_with(".cargo") => Some(Role::Settings),
+        "config" | "config.toml" if file.folders().next_back() == Some(".cargo") => {
+            Some(Role::Settings)
+        }
         "tests.rs" => Some(Role::Test),
         // A module named for tests may be a product's own, and its inline tests are found anyway.
         _ if file.extension == "rs" && !file.is_under(&["tests"]) => Some(Role::Source),

@@ -3,8 +3,8 @@
 use tenter_text::listed;
 
 use crate::tokens::{
-    Kind, Syntax, Token, begins, from_first, group, inside, outermost, past, quoted_length,
-    spelling,
+    Kind, Scanned, Syntax, Token, begins, from_first, group, inside, outermost, past,
+    quoted_length, spelling,
 };
 
 pub(super) const SYNTAX: Syntax = Syntax { line_comment: "//", special };
@@ -14,15 +14,15 @@ pub(super) const TEST_ATTRIBUTES: &str =
     "test rstest test_case quickcheck proptest wasm_bindgen_test";
 const QUALIFIERS: &str = "pub async unsafe default";
 
-fn special(text: &str, _: Option<&Token>) -> Option<(Option<Kind>, usize)> {
-    let literal = |length| Some((Some(Kind::Literal), length));
+fn special(text: &str, _: Option<&Token>) -> Option<Scanned> {
+    let literal = |length| Some((Kind::Literal, length));
     match text.as_bytes() {
-        [b'/', b'/', b'/', b'/', ..] => None,
-        [b'/', b'/', b'/' | b'!', ..] => Some((Some(Kind::Documentation), past(text, "\n"))),
-        [b'/', b'*', ..] => Some((None, nested_comment_length(text))),
+        [b'/', b'/', b'/', b'/', ..] | [b'\'', b'\\', ..] => None,
+        [b'/', b'/', b'/' | b'!', ..] => Some((Kind::Documentation, past(text, "\n"))),
+        [b'/', b'*', ..] => Some((Kind::Comment, nested_comment_length(text))),
         [b'"', ..] => literal(quoted_length(text, "\"", true)),
-        [b'\'', b'\\', ..] => None,
-        [b'\'', ..] if text.chars().nth(2) != Some('\'') => Some((Some(Kind::Mark), 1)),
+
+        [b'\'', ..] if text.chars().nth(2) != Some('\'') => Some((Kind::Mark, 1)),
         [b'r', ..] | [b'b' | b'c', b'r', ..] => {
             let rest = &text[past(text, "r")..];
             let hashes = &rest[..rest.len() - rest.trim_start_matches('#').len()];

@@ -3,11 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// What has been compiled from an earlier version of `source`, and may be taken for current.
-///
 /// Python knows a module again by its size and the second in which it was written, so it misses an
 /// edit of one character that comes quickly after another.
-pub fn stale_caches(source: &Path) -> Vec<PathBuf> {
+pub(super) fn stale_caches(source: &Path) -> Vec<PathBuf> {
     let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok();
     let name = source.file_name().unwrap_or_default().to_string_lossy();
     let Some(module) = name.strip_suffix(".py") else { return Vec::new() };
