@@ -14,9 +14,15 @@ pub(super) fn of(commands: &[Command]) -> Option<Vec<String>> {
     if let Some(text) = std::iter::once(command).chain(wrappers).find_map(here_document) {
         return Some(vec![text]);
     }
-    let upstream = earlier.get(command.upstream.clone()).filter(|it| !it.is_empty())?;
-    let nearest = &upstream[upstream.len().saturating_sub(FURTHEST_SOURCE)..];
-    Some(nearest.iter().flat_map(printed).collect())
+    // `psql -f <(echo …)` reads it as a file.
+    let substituted =
+        || command.arguments.iter().find(|it| !it.is_known()).map(|it| it.producers.clone());
+    let sources =
+        if command.upstream.is_empty() { substituted()? } else { command.upstream.clone() };
+    let sources = earlier.get(sources).filter(|it| !it.is_empty())?;
+    Some(
+        sources[sources.len().saturating_sub(FURTHEST_SOURCE)..].iter().flat_map(printed).collect(),
+    )
 }
 
 fn here_document(command: &Command) -> Option<String> {
@@ -40,6 +46,8 @@ fn printed(command: &Command) -> Vec<String> {
         && command.words().any(|word| listed("--clean --add-drop-table --add-drop-database", word))
     {
         vec!["DROP TABLE".to_owned()]
+    } else if command.words().any(|word| word == "sqlflush") {
+        vec!["TRUNCATE TABLE".to_owned()]
     } else {
         here_document(command).into_iter().collect()
     }

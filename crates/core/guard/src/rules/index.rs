@@ -44,7 +44,7 @@ struct TreeBuilder<'a> {
 impl PatternIndex {
     pub fn new(sources: &[impl AsRef<str>]) -> Self {
         let sources = sources.iter().map(AsRef::as_ref).filter(|it| !it.trim().is_empty());
-        let patterns: Vec<_> = sources.map(|it| Pattern::from(it.to_owned())).collect();
+        let patterns: Vec<_> = sources.map(Pattern::new).collect();
         if patterns.is_empty() {
             return Self::default();
         }
@@ -183,7 +183,7 @@ mod tests {
         ) {
             let command = command(&line);
             let invocations = Invocation::all_of(&command);
-            let expected = sources.iter().find(|it| Pattern::from((*it).clone()).matches(&invocations[0]));
+            let expected = sources.iter().find(|it| Pattern::new(it).matches(&invocations[0]));
             let index = PatternIndex::new(&sources);
             prop_assert_eq!(index.first_match(&invocations), expected.map(String::as_str));
         }

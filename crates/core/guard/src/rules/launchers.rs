@@ -55,7 +55,7 @@ const LAUNCHERS: &[Launcher] = &[
     Launcher {
         programs: "npm",
         valued: "-w --prefix --workspace",
-        subcommands: "run run-script",
+        subcommands: "run run-script exec x",
         own: None,
         ..INTERPRETER
     },

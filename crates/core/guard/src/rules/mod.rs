@@ -2,6 +2,7 @@
 //! language, which is matched against each [`Invocation`] that a command amounts to.
 
 pub(crate) mod built_in;
+mod choices;
 mod conditions;
 mod index;
 mod invocation;

@@ -1,10 +1,9 @@
 //! The language of rules: a program, then its subcommands in order and its flags in any order.
 
+use super::choices;
 use super::invocation::{Argument, Invocation, Role, is_flag, is_variable};
 use crate::wildcard;
 
-/// Braces in one word stand for no more choices than this.
-const MOST_CHOICES: usize = 1024;
 /// A longer word after one dash is a name, as in `-auto-approve`, and not a row of letters.
 const MOST_LETTERS: usize = 4;
 /// With one of these values, a flag counts as not given.
@@ -13,8 +12,7 @@ const SWITCHED_OFF: [&str; 2] = ["false", "none"];
 /// The spellings that one word of a pattern stands for. In each, `*` is any text.
 type Choices = Vec<String>;
 
-#[derive(Debug, serde::Deserialize)]
-#[serde(from = "String")]
+#[derive(Debug)]
 pub(super) struct Pattern {
     /// As it was written.
     pub source: String,
@@ -49,8 +47,8 @@ struct Flag {
     value: Option<String>,
 }
 
-impl From<String> for Pattern {
-    fn from(source: String) -> Self {
+impl Pattern {
+    pub fn new(source: &str) -> Self {
         let mut words = source.split_whitespace().peekable();
         let mut variables = Vec::new();
         while let Some(word) = words.next_if(|word| is_variable(word)) {
@@ -58,7 +56,7 @@ impl From<String> for Pattern {
         }
         let program = words.next().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
         let mut pattern = Self {
-            source: String::new(),
+            source: source.to_owned(),
             text: program.to_owned(),
             programs: lowercase_choices(program),
             steps: Vec::new(),
@@ -70,15 +68,13 @@ impl From<String> for Pattern {
             pattern.text.extend([" ", word]);
             after_flag = pattern.add(word, after_flag);
         }
-        Self { source, ..pattern }
+        pattern
     }
-}
 
-impl Pattern {
     /// Takes in one word, and gives its position in `flags` if the next may be its value.
     fn add(&mut self, word: &str, after_flag: Option<usize>) -> Option<usize> {
         if is_flag(word.trim_start_matches('{')) {
-            self.flags.push(choices(word).iter().map(|it| Flag::new(it)).collect());
+            self.flags.push(choices::of(word).iter().map(|it| Flag::new(it)).collect());
             return (!word.contains('=') && word != "--").then(|| self.flags.len() - 1);
         }
         if is_variable(word) {
@@ -241,35 +237,5 @@ fn literal_parts(choice: &str) -> impl Iterator<Item = &str> {
 }
 
 fn lowercase_choices(word: &str) -> Choices {
-    choices(&word.to_ascii_lowercase())
-}
-
-/// What `word` stands for: each way to fill in its `{a,b}` groups, and itself as it is written.
-fn choices(word: &str) -> Choices {
-    let mut filled = vec![String::new()];
-    let mut rest = word;
-    while let Some((before, group, after)) = next_group(rest) {
-        if filled.len() * group.split(',').count() > MOST_CHOICES {
-            break;
-        }
-        let longer = filled
-            .iter()
-            .flat_map(|start| group.split(',').map(move |it| [start, before, it].concat()));
-        filled = longer.collect();
-        rest = after;
-    }
-    for choice in &mut filled {
-        choice.push_str(rest);
-    }
-    if rest != word {
-        filled.push(word.to_owned());
-    }
-    filled
-}
-
-/// What comes before, within and after the first braces, if they hold a comma.
-fn next_group(word: &str) -> Option<(&str, &str, &str)> {
-    let (before, rest) = word.split_once('{')?;
-    let (group, after) = rest.split_once('}')?;
-    group.contains(',').then_some((before, group, after))
+    choices::of(&word.to_ascii_lowercase())
 }

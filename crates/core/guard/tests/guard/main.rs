@@ -8,6 +8,7 @@ mod padding;
 mod passed_on;
 mod properties;
 mod repository;
+mod rule_examples;
 mod scratch;
 mod shell_semantics;
 mod user_rules;

@@ -4,7 +4,6 @@ mod redis;
 mod scripts;
 mod sql;
 
-use serde::Deserialize;
 use tenter_bash::Arguments;
 
 use super::Invocation;
@@ -12,8 +11,7 @@ use crate::hazards::RSYNC_VALUED;
 use crate::{disposable, shown};
 
 /// The `when` of a rule.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Condition {
     SqlLosesData,
     MongodbLosesData,
@@ -51,13 +49,15 @@ impl Condition {
     }
 }
 
-/// The value in `--execute=VALUE` and `-eVALUE`, or else all of `word`.
+/// The value in `--execute=VALUE` and `-NeVALUE`, or else all of `word`.
 fn without_flag(word: &str) -> &str {
     match word.split_once('=') {
         Some((name, value)) if name.starts_with("--") && !name.contains(char::is_whitespace) => {
             value
         }
-        _ if word.starts_with('-') && !word.starts_with("--") => word.get(2..).unwrap_or(word),
+        _ if word.starts_with('-') && !word.starts_with("--") => {
+            word.split_once(['c', 'e', 'q', 'Q']).map_or(word, |(_, value)| value)
+        }
         _ => word,
     }
 }

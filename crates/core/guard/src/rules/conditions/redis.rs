@@ -11,11 +11,9 @@ pub(super) fn first_loss(words: &[Word], input: &[String]) -> Option<String> {
     let (flags, operands) = Arguments::parse_leading(words, VALUED);
     // `--cluster call NODE COMMAND`
     let command = operands.get(flags.values("--cluster").count()..)?;
-    if !command.is_empty() {
-        return loss(command);
-    }
     let mut lines = input.iter().flat_map(|text| text.lines());
-    lines.find_map(|line| loss(&line.split_whitespace().map(Word::literal).collect::<Vec<_>>()))
+    let words_of = |line: &str| line.split_whitespace().map(Word::literal).collect::<Vec<_>>();
+    loss(command).or_else(|| lines.find_map(|line| loss(&words_of(line))))
 }
 
 fn loss(command: &[Word]) -> Option<String> {

@@ -1,7 +1,7 @@
 //! The calls that empty a whole table or collection, in the code given to a database's shell.
 
 /// Each call as it is written without blanks and quotes, and its name.
-const MONGODB_CALLS: [(&str, &str); 11] = [
+const MONGODB_CALLS: [(&str, &str); 12] = [
     (".dropDatabase(", "dropDatabase"),
     ("{dropDatabase:", "dropDatabase"),
     (".drop(", "drop"),
@@ -9,6 +9,7 @@ const MONGODB_CALLS: [(&str, &str); 11] = [
     (".dropCollection(", "dropCollection"),
     (".deleteMany()", "deleteMany"),
     (".deleteMany({}", "deleteMany"),
+    ("{deleteMany:{filter:{}}", "deleteMany"),
     (".remove()", "remove"),
     (".remove({}", "remove"),
     (".updateMany({}", "updateMany"),

@@ -218,7 +218,7 @@ fn takes_every_row(statement: &[Token]) -> bool {
 
 fn is_always_true(condition: &[Token]) -> bool {
     let condition = condition.split(|it| is(it, "RETURNING")).next().unwrap_or_default();
-    let holds = |test: &[Token]| match test {
+    let holds = |test: &[Token]| match without_parentheses(test) {
         [only] => is(only, "TRUE") || only.to_string() == "1",
         [left, Token::Eq, right] => left == right,
         [key, Token::Gt | Token::GtEq, Token::Number(bound, _)] => is(key, "ID") && bound == "0",
@@ -227,6 +227,13 @@ fn is_always_true(condition: &[Token]) -> bool {
         _ => false,
     };
     condition.split(|it| is(it, "OR")).any(|tests| tests.split(|it| is(it, "AND")).all(holds))
+}
+
+fn without_parentheses(tokens: &[Token]) -> &[Token] {
+    match tokens {
+        [Token::LParen, inner @ .., Token::RParen] => inner,
+        _ => tokens,
+    }
 }
 
 fn is_transaction_mode(token: &Token) -> bool {
