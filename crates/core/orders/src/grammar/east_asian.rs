@@ -47,7 +47,7 @@ const REFUSAL: Phrases =
     Phrases("쓰지|켜지|하지|사용하지|돌리지|안 쓰고|안 써|なし|抜き|使わ|不要|禁止");
 /// Chinese words that follow a subject.
 const AFTER_SUBJECT: Phrases =
-    Phrases("的|是|和|跟|与|比|说|让我|让人|又|也|还|都|不起|不能|没|有");
+    Phrases("的|是|和|跟|与|比|说|让我|让人|给出|为啥|从来|又|也|还|都|不起|不能|没|有");
 /// Chinese words that open a command.
 const COVERB: Phrases = Phrases("把|将|给|为|让|从|按|根据|一直|直到|不要停|别停");
 const CHINESE_QUESTION: Phrases = Phrases(
@@ -57,7 +57,7 @@ const CHINESE_COMMENT: Phrases =
     Phrases("了|很|太|挺|真|总是|经常|老是|容易|比较|已经|没|不能|不了|不起|一般|时候|之后|起来");
 
 /// Chinese words that end a verdict on something.
-const CHINESE_OUTCOME: Phrases = Phrases("失败|报错|出错|不错|还行|靠谱|慢|坏|乱|差|难");
+const CHINESE_OUTCOME: Phrases = Phrases("失败|失敗|不行|报错|出错|不错|还行|靠谱|慢|坏|乱|差|难");
 
 pub fn shape(sentence: &str) -> Shape {
     let is_asked = sentence.trim_end().ends_with('?');
@@ -127,7 +127,11 @@ fn verb_final(body: &str, is_asked: bool) -> Shape {
         // A short request is likelier to be about the keyword: "랄프 설정 바꿔줘".
         let is_long = body.chars().count() > 12;
         let is_work = LABOUR.occurs_in(body) || is_long && HANDLING.occurs_in(body);
-        if is_work && !TELLING.occurs_in(body) { Shape::Command } else { Shape::Request }
+        if is_work && !TELLING.occurs_in(body) && !asks_for_findings(body) {
+            Shape::Command
+        } else {
+            Shape::Request
+        }
     } else if body.ends_with('해') && words(body).count() > 1 && !body.contains(has_past_tense) {
         Shape::Request
     } else if body.ends_with(|c| VERB_ENDINGS.contains(c) || is_hiragana(c)) {
@@ -144,9 +148,10 @@ fn chinese(sentence: &str, is_asked: bool) -> Shape {
     let ends_in_work = WORK.iter().any(|it| it.ends(body));
     // What comes before 的 only describes the noun after it.
     let main_part = body.rsplit('的').next().unwrap_or(body);
-    let is_comment = after_verb.is_some_and(|rest| rest.starts_with(['的', '了', '过']))
+    let is_comment = after_verb
+        .is_some_and(|rest| rest.starts_with(['的', '了', '过', '不', '得']))
         || CHINESE_COMMENT.occurs_in(main_part) && !is_polite && !ends_in_work
-        || CHINESE_OUTCOME.ends(body) && !LABOUR.begins(body) && !is_polite;
+        || CHINESE_OUTCOME.ends(body) && !Phrases("修|解决|排查").begins(body) && !is_polite;
     if (is_asked || CHINESE_QUESTION.occurs_in(sentence)) && !is_polite && !ends_in_work
         || TELLING.begins(body)
     {

@@ -2,7 +2,7 @@
 
 use tenter_text::listed;
 
-use super::clause::{first_clause, later_clauses, words};
+use super::clause::{first_clause, first_word, later_clauses, words};
 use super::lexicon::{
     ARTICLE, AUXILIARY, CONJUNCTION, COURTESY, NEGATION, PARTICLE, POLITE, PREPOSITION, QUANTIFIER,
     QUESTION_WORD, SUBJECT_PRONOUN, SUBORDINATOR, is_function_word, opens_object,
@@ -18,19 +18,19 @@ const VERB: &str = "fix make get add create implement refactor migrate write rew
     enable investigate figure look sort speed swap drop apply give try stop cancel resume put \
     bootstrap scaffold backfill dedupe wire set use raise increase eliminate extend expand \
     integrate install configure adjust modify unify verify satisfy prevent restore revert enforce address \
-    harden cover follow execute kill diagnose tackle";
+    harden follow execute kill diagnose tackle";
 /// Verbs of work that, with no article after them, are mostly nouns: "test plan".
-const MOSTLY_NOUN: &str =
-    "test review check audit run work design change deploy format patch profile support";
+const MOSTLY_NOUN: &str = "test review check audit run work design change deploy format patch profile support \
+    port merge lint benchmark cover";
 /// Verbs of work that are as often nouns: "autopilot build is broken".
-const NOUN_OR_VERB: &str = "build update upgrade document port merge lint benchmark";
+const NOUN_OR_VERB: &str = "build update upgrade document";
 /// Verbs whose past is spelled like their command.
 const TENSELESS: &str =
-    "set put cut let hit hurt cost quit read reread shut reset upset spread beat";
+    "set put cut let hit hurt cost quit read reread shut reset upset spread beat split";
 const IRREGULAR_PAST: &str = "ate began broke broken brought built came caught chose did done drove \
     fell felt forgot found froze gave went gone got held hung kept knew left lost made meant met \
     paid ran rode said saw sent sat spent spoke spun stole stuck stood taught thought threw told \
-    took tore woke won wrote blew bought became";
+    took tore woke won wrote blew bought became lent shook slew swept dug fought hid led fed sold drew grew flew";
 /// Verbs that tell how a thing behaves. As a plural noun ends in `s` too, others go unnoticed.
 const BEHAVIOUR: &str = "keeps seems seem looks sounds feels needs wants says works fails \
     crashes hangs breaks takes";
@@ -47,7 +47,7 @@ const WISH: Phrases =
 const OBLIGATION: Phrases = Phrases("must|has to|have to|need to|needs to");
 const TIME: Phrases = Phrases(
     "yesterday|today|ago|again|earlier|this morning|last night|last week|all night|all day|\
-     whole night|whole day|the time|whole time|every time|each time",
+     whole night|whole day|the time|whole time|every time|each time|a lot|a bit|a little|lately|every single",
 );
 
 pub fn shape(sentence: &str) -> Shape {
@@ -124,40 +124,53 @@ fn asks_to_be_told(first: &str, rest: &[&str]) -> bool {
 fn imperative(first: &str, rest: &[&str], clause: &str) -> Option<Shape> {
     let second = rest.first().copied().unwrap_or_default();
     let has_object = opens_object(second) || listed(PARTICLE, second) || second.starts_with(QUOTE);
-    let is_inflected = is_past(first) || ends_in_s(first) || first.ends_with("ing");
-    // "Fix the tests is what I typed"
-    let is_subject = rest
-        .iter()
-        .take_while(|word| !listed("and i we you they whatever", word))
-        .any(|word| listed(AUXILIARY, word) || !has_object && is_finite_verb(word));
     if listed(AUXILIARY, second) || listed("of you", second) {
         None
-    } else if is_subject && may_be_verb(first) && (has_object || is_verb(first)) {
-        Some(Shape::Fragment)
     } else if listed(TENSELESS, first) {
-        let is_present = is_verb(first) && listed(PARTICLE, second) || !TIME.occurs_in(clause);
-        Some(match (is_present, is_verb(first) || first == "read") {
-            (true, true) => Shape::Description,
-            (true, false) => Shape::Fragment,
-            (false, _) => Shape::Predicate,
-        })
+        Some(tenseless(first, second, clause))
     } else if is_verb(first) || may_be_verb(first) && has_object {
-        Some(Shape::Command)
+        // "Fix the tests is what I typed", "address changed"
+        let mut own_words =
+            rest.iter().take_while(|word| !listed("and i we you they whatever", word));
+        let is_subject = own_words
+            .any(|word| listed(AUXILIARY, word) || !has_object && is_finite_verb(word))
+            || !has_object && first != "get" && rest.last().is_some_and(|word| is_past(word));
+        Some(if is_subject { Shape::Fragment } else { Shape::Command })
     } else if may_be_verb(first) {
-        let is_told = rest.iter().any(|word| is_finite_verb(word))
-            || is_report(rest)
-            || is_past(second) && !rest.iter().any(|word| ends_in_s(word))
-            || TIME.occurs_in(clause);
-        let is_verb_here = rest.is_empty()
-            || !listed(MOSTLY_NOUN, first)
-            || listed("on to and", second)
-            || Phrases("until|till").occurs_in(clause);
-        (!is_told).then_some(if is_verb_here { Shape::Description } else { Shape::Fragment })
-    } else if is_inflected || is_function_word(first) || listed(GREETING, first) {
-        None
+        noun_or_verb(first, rest, clause)
     } else {
-        (has_object && !TIME.occurs_in(clause)).then_some(Shape::Description)
+        let is_inflected = is_past(first) || ends_in_s(first) || first.ends_with("ing");
+        let is_plain_word = !is_inflected && !is_function_word(first) && !listed(GREETING, first);
+        let is_verb =
+            is_plain_word && has_object && !listed("me us", second) && !TIME.occurs_in(clause);
+        is_verb.then_some(Shape::Description)
     }
+}
+
+/// "Set up CI" is a task, but "put it in the wiki" may tell what someone did.
+fn tenseless(first: &str, second: &str, clause: &str) -> Shape {
+    let commands_on = clause.split(" and ").skip(1).any(|next| is_verb(first_word(next)));
+    if TIME.occurs_in(clause) {
+        Shape::Predicate
+    } else if first == "split" || first == "set" && second == "up" || commands_on {
+        Shape::Description
+    } else {
+        Shape::Fragment
+    }
+}
+
+/// With no article after it, "build" may begin a command or a subject.
+fn noun_or_verb(first: &str, rest: &[&str], clause: &str) -> Option<Shape> {
+    let second = rest.first().copied().unwrap_or_default();
+    let is_told = rest.iter().any(|word| is_finite_verb(word))
+        || is_report(rest)
+        || is_past(second) && !rest.iter().any(|word| ends_in_s(word))
+        || TIME.occurs_in(clause);
+    let is_verb = rest.is_empty()
+        || !listed(MOSTLY_NOUN, first) && !second.ends_with("able") && !second.ends_with("ing")
+        || listed("on to and", second)
+        || Phrases("until|till").occurs_in(clause);
+    (!is_told).then_some(if is_verb { Shape::Description } else { Shape::Fragment })
 }
 
 /// "In each service, replace the retry", "the build is broken, fix it".

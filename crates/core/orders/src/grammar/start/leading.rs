@@ -65,6 +65,8 @@ fn bare(site: Site, task: &str, shape: Shape) -> Certainty {
     match shape {
         Shape::Command if task.starts_with(is_east_asian) && steer::begins_with_stop(task) => Doubt,
         Shape::Command | Shape::Description | Shape::Empty => Order,
+        // "Ultrawork the keyword" says which ultrawork is meant.
+        Shape::Thing if Phrases("the keyword|the command|the mode").begins(task) => Doubt,
         Shape::Thing => Certainty::order_if(is_coined || task::commands_later(task)),
         Shape::Request => {
             Certainty::order_if(site.after.starts_with(',') && !east_asian::asks_for_findings(task))
@@ -106,7 +108,7 @@ fn labelled(site: Site, task: &str, shape: Shape) -> Certainty {
     // "Why is it red?" may ask for a fix. Other questions are about the mode.
     let asks_about_mode = task.contains('?') && !Phrases("why|왜|なぜ|为什么").occurs_in(line);
     match shape {
-        Shape::Command | Shape::Empty => Order,
+        Shape::Command | Shape::Empty => Certainty::order_if(!(is_name && has_next_label)),
         _ if is_record => Mention,
         Shape::Description | Shape::Thing | Shape::Request => Order,
         Shape::Fragment => Certainty::order_if(!is_value(line)),
@@ -120,7 +122,10 @@ fn labelled(site: Site, task: &str, shape: Shape) -> Certainty {
 /// "platform", "3 errors", "payments, owner: maria", "no such file"
 fn is_value(line: &str) -> bool {
     let is_short = |text: &str| words(text).count() < 3 && !text.contains(is_east_asian);
-    is_short(line) && (words(line).count() == 1 || line.contains(char::is_numeric))
+    is_short(line) && words(line).count() == 1
+        || words(line).count() < 6
+            && !line.contains(is_east_asian)
+            && line.contains(char::is_numeric)
         || is_short(first_clause(line)) && line.contains(": ")
         || Phrases("no").begins(line) && !Phrases("no more").begins(line)
 }

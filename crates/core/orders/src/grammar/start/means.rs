@@ -7,13 +7,15 @@ use crate::grammar::clause::{
     first_clause, first_sentence, first_word, is_wordless, last_clause, last_sentence, last_word,
     words,
 };
-use crate::grammar::lexicon::{COURTESY, LOOP, NEGATION, POLITE, SUBORDINATOR, opens_object};
+use crate::grammar::lexicon::{
+    COURTESY, LOOP, NEGATION, POLITE, PREPOSITION, SUBORDINATOR, opens_object,
+};
 use crate::grammar::phrases::Phrases;
 use crate::grammar::shape::Certainty::{self, Doubt, Mention, Order};
 use crate::grammar::shape::Shape;
 use crate::grammar::standing::Standing;
 use crate::grammar::{east_asian, english, steer, task};
-use crate::letters::is_east_asian;
+use crate::letters::{is_east_asian, is_hangul};
 use crate::marks::KEYWORD;
 
 /// "Use ralph to …"
@@ -47,7 +49,7 @@ const DOING: &str =
     "fix finish build implement refactor migrate resolve do handle break split port";
 /// What opens a sentence that supposes, or teaches how.
 const SUPPOSING: Phrases = Phrases(
-    "if|when|unless|would you use|to|usually|normally|for example|tomorrow|later|next time|如果|要是|比如|만약|もし",
+    "if|when|unless|would you use|to|usually|normally|for example|tomorrow|later|next time|next week|maybe|以后|下次|나중에|다음에|あとで|後で|今度|如果|要是|比如|만약|もし",
 );
 
 /// "use ralph to fix it", "fix it with ralph", "랄프로 고쳐줘"
@@ -60,11 +62,18 @@ pub fn means(site: Site, task: &str) -> Certainty {
     let certainty = by_verb(site).max(by_preposition(site, task)).max(by_particle(site));
     if is_asked {
         Mention
-    } else if SUPPOSING.begins(sentence_before) {
+    } else if SUPPOSING.begins(sentence_before) || names_occasion(sentence_before) {
         certainty.min(Doubt)
     } else {
         certainty
     }
+}
+
+/// "After takeoff, engage autopilot" is a rule, and not for now.
+fn names_occasion(sentence_before: &str) -> bool {
+    sentence_before.contains(',')
+        && listed(PREPOSITION, first_word(sentence_before))
+        && !Phrases("this|these").occurs_in(sentence_before)
 }
 
 fn by_verb(site: Site) -> Certainty {
@@ -153,7 +162,7 @@ fn by_preposition(site: Site, task: &str) -> Certainty {
         && !words(last_clause(lead)).any(|word| listed(SUBORDINATOR, word));
     // Many verbs and nouns take "with" themselves: "replace it with", "the problem with".
     let takes_no_with = words(last_clause(lead)).any(|word| listed(DOING, word))
-        && !listed("problem problems issue issues integration", last_word(lead));
+        && !listed("problem problems issue issues integration compatible", last_word(lead));
     let is_means = if Phrases("with").ends(site.before) {
         takes_no_with
     } else {
@@ -166,8 +175,10 @@ fn by_particle(site: Site) -> Certainty {
     let after = LOOP.strip_start(site.after).unwrap_or(site.after);
     let object_of = Phrases("을|를|を").strip_start(after).unwrap_or(after);
     let particle = BY_PARTICLE.strip_start(after).filter(|rest| {
-        // "랄프 로그" begins with the same syllable.
-        !after.starts_with(" 로") || rest.is_empty() || rest.starts_with(' ')
+        // Other words begin with the same syllable: 로그, 로부터, です.
+        let is_korean = !after.trim_start().starts_with('で');
+        !(is_korean && rest.starts_with(is_hangul)
+            || Phrases("す|し|の").begins(rest) && !rest.starts_with("すべて"))
     });
     let is_run = RUN.begins(object_of) && words(first_clause(object_of)).count() == 1;
     let Some(task) = BY_VERB.strip_start(object_of).or(particle).or(is_run.then_some(object_of))

@@ -9,7 +9,7 @@ use crate::grammar::clause::{
 };
 use crate::grammar::lexicon::{PARTICLE, POLITE, SUBORDINATOR, is_function_word};
 use crate::grammar::phrases::Phrases;
-use crate::grammar::shape::Certainty::{self, Mention, Order};
+use crate::grammar::shape::Certainty::{self, Doubt, Mention, Order};
 use crate::grammar::shape::Shape;
 use crate::grammar::standing::Standing;
 use crate::grammar::{english, task};
@@ -40,7 +40,11 @@ pub fn trailing(site: Site, has_mode_word: bool) -> Certainty {
         };
     }
     if separator.is_empty() {
-        return if has_mode_word { Mention } else { unparted(site, before, previous) };
+        return if has_mode_word || !task::gives_task(last_sentence(before)) {
+            Mention
+        } else {
+            unparted(site, before, previous)
+        };
     }
     // "Ana, Bo, Ralph" is a list, and a name on a line of its own signs a letter.
     let is_item = (separator == ","
@@ -50,8 +54,17 @@ pub fn trailing(site: Site, has_mode_word: bool) -> Certainty {
     match site.standing {
         _ if is_item => Mention,
         Standing::Proper => Certainty::order_if(separator == "."),
-        Standing::Plain | Standing::Coined => Order,
+        Standing::Plain if separator == "(" => Doubt,
+        Standing::Plain => {
+            Certainty::order_if(separator.contains(['.', '!', '\n']) || !awaits_name(before))
+        }
+        Standing::Coined => Order,
     }
+}
+
+/// Whether `before` ends in a short phrase that a name may complete: "create a new branch, ralph".
+fn awaits_name(before: &str) -> bool {
+    words(last_clause(before)).rev().take(3).any(|word| listed("a an our my from by of", word))
 }
 
 /// A keyword with no punctuation before it may be the last word of the task's own sentence.
