@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::flag::{Flag, Setting, Value};
 use crate::grammar::{self, FlagContext, OptionPlace, line_after, line_before};
-use crate::marks::{BULLET, FLAG};
+use crate::marks::{BULLET, FLAG, KEYWORD};
 use crate::request::{BadOption, Request};
 use crate::sketch::{PlacedFlag, Sketch};
 
@@ -82,11 +82,17 @@ fn role(text: &str, keyword_end: usize, at: usize, flag: &Flag) -> Role {
         return Role::Option;
     }
     let (before, after) = (&text[..at], &text[at + FLAG.len_utf8()..]);
-    let closes_line = line_after(after).trim_matches(TIES).is_empty() || at < keyword_end;
+    // Before the keyword, the task's words end with it.
+    let rest_of_line =
+        line_after(after).split(KEYWORD).next().unwrap_or_default().trim_matches(TIES);
+    let closes_line = rest_of_line.is_empty();
+    let goes_on = rest_of_line.contains(' ');
     let has_own_line = closes_line && line_before(before).trim_matches(TIES).is_empty();
-    let between = if at < keyword_end { &text[at..keyword_end] } else { &text[task_start..at] };
-    let is_in_orders_line = !between.trim_matches(TIES).contains('\n');
-    let goes_on = line_after(after).trim_matches(TIES).contains(' ');
+    let is_in_orders_line = if at < keyword_end {
+        !text[at..keyword_end].contains('\n')
+    } else {
+        !text[task_start..at].trim_end_matches(TIES).contains('\n')
+    };
     let ends_prompt = after.trim_matches(TIES).is_empty();
 
     let context = grammar::flag_context(before, after, is_in_orders_line);
@@ -94,7 +100,8 @@ fn role(text: &str, keyword_end: usize, at: usize, flag: &Flag) -> Role {
         Role::TaskText
     } else if !flag.resembles_option() {
         let is_near = is_in_orders_line || has_own_line || ends_prompt;
-        if is_near && closes_line { Role::Option } else { Role::TaskText }
+        let has_value_or_ends = closes_line || flag.has_evident_value() || !goes_on;
+        if is_near && has_value_or_ends { Role::Option } else { Role::TaskText }
     } else if flag.value == Value::Missing && goes_on {
         Role::TaskText
     } else if flag.alone().is_none() {
@@ -103,7 +110,9 @@ fn role(text: &str, keyword_end: usize, at: usize, flag: &Flag) -> Role {
     } else {
         // Deep in a prompt the words may be pasted, so they give no command and free no file.
         let is_limit = matches!(flag.setting, Some(Setting::Max | Setting::Timeout));
-        let is_own = is_in_orders_line || ends_prompt || has_own_line && is_limit;
+        let is_own = is_in_orders_line
+            || is_limit && (has_own_line || ends_prompt)
+            || ends_prompt && (has_own_line || grammar::gives_task(line_before(before)));
         let is_plain = context != FlagContext::With && (flag.has_evident_value() || has_own_line);
         if is_own && is_plain { Role::Option } else { Role::Unclear }
     }

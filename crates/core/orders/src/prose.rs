@@ -10,7 +10,7 @@ use crate::reading::{Doubt, LoopState, Order, Reading, Reason};
 use crate::sketch::{Occurrence, Sketch};
 
 /// Of a great many keywords only the first and the last few are weighed.
-const KEYWORDS_AT_EACH_END: usize = 8;
+const KEYWORDS_AT_EACH_END: usize = 4;
 
 pub fn read<'a>(typed: &str, triggers: &[Trigger<'a>], state: LoopState) -> Reading<'a> {
     // People copy Tenter's own `cancel ralph` along with its backticks.

@@ -21,7 +21,8 @@ use super::{east_asian, english, task, voice};
 use crate::letters::{is_east_asian, is_hiragana};
 use crate::marks::KEYWORD;
 
-/// What may stand on either side of such a verb: the work itself, a time, or feeling.
+/// What may stand on either side of such a verb: a keyword's mark, the work itself, a time, or
+/// feeling.
 const EMPTY: Phrases = Phrases(
     "\u{e004}|the|this|that|it|all|everything|work|task|job|session|current|whole|thing|here|there|\
      right|now|for now|already|immediately|today|tonight|for today|for tonight|for the night|\
@@ -120,13 +121,14 @@ impl<'t> Address<'t> {
         let may_trail_off =
             keyword.is_some() && is_wordless(subject) && !Phrases("the").occurs_in(tail);
 
-        if !is_complete && (!may_trail_off || continues_clause(rest))
-            || voice::is_reported(before)
-            || !is_wordless(subject) && !ends_earlier_clause(subject, lead, &text[verb.clone()])
-            || CONDITION.begins(last_sentence(before))
-            || voice::is_amid_lines(before, after) && (keyword.is_none() || is_shown)
-            || is_bare && (is_shown && is_wordless(lead) || is_list_item(before))
-        {
+        let has_other_object = !is_complete && (!may_trail_off || continues_clause(rest));
+        let has_other_subject =
+            !is_wordless(subject) && !ends_earlier_clause(subject, lead, &text[verb.clone()]);
+        let is_conditional = CONDITION.begins(last_sentence(before));
+        let is_quoted = voice::is_reported(before)
+            || voice::is_amid_lines(before, after) && (keyword.is_none() || is_shown);
+        let is_listed = is_bare && (is_shown && is_wordless(lead) || is_list_item(before));
+        if has_other_object || has_other_subject || is_conditional || is_quoted || is_listed {
             return None;
         }
         let is_asked = first_sentence(after).ends_with('?') && !POLITE.begins(clause);
@@ -165,7 +167,7 @@ fn ends_clause(said: &str, rest: &str) -> bool {
 fn opens_remark(said: &str, rest: &str) -> bool {
     let is_english = !last_clause(said).contains(is_east_asian);
     let remark = rest.trim_start();
-    said.ends_with("\u{e004} the")
+    said.strip_suffix(" the").is_some_and(|earlier| earlier.ends_with(KEYWORD))
         || is_english
             && remark.starts_with(is_east_asian)
             && !matches!(task::shape(remark), Shape::Predicate | Shape::Question)

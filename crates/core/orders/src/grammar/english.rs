@@ -20,10 +20,10 @@ const VERB: &str = "fix make get add create implement refactor migrate write rew
     integrate install configure adjust modify unify verify satisfy prevent restore revert enforce address \
     harden follow execute kill diagnose tackle";
 /// Verbs of work that, with no article after them, are mostly nouns: "test plan".
-const MOSTLY_NOUN: &str = "test review check audit run work design change deploy format patch profile support \
+const MOSTLY_NOUN: &str = "test review check audit work design change deploy format patch profile support \
     port merge lint benchmark cover";
 /// Verbs of work that are as often nouns: "autopilot build is broken".
-const NOUN_OR_VERB: &str = "build update upgrade document";
+const NOUN_OR_VERB: &str = "build update upgrade document run";
 /// Verbs whose past is spelled like their command.
 const TENSELESS: &str =
     "set put cut let hit hurt cost quit read reread shut reset upset spread beat split";
@@ -185,11 +185,6 @@ fn follows_with_command(first: &str, body: &str) -> bool {
 fn declarative(first: &str, rest: &[&str], clause: &str) -> Shape {
     let has_finite_verb = rest.iter().any(|word| is_finite_verb(word));
     let is_thing = listed(ARTICLE, first) || listed(QUANTIFIER, first) || first.starts_with(QUOTE);
-    let is_path = first.starts_with('#') && first.len() > 1
-        || first
-            .rsplit_once(['/', '.'])
-            .is_some_and(|(_, end)| end.starts_with(char::is_alphabetic))
-        || first.len() > 1 && first.ends_with('/');
     let ends_in_past =
         rest.iter().rev().take_while(|word| !ends_in_s(word)).take(2).any(|word| is_past(word));
     let has_past = rest.iter().any(|word| is_past(word));
@@ -208,7 +203,7 @@ fn declarative(first: &str, rest: &[&str], clause: &str) -> Shape {
         Shape::Statement
     } else if is_report(rest) || TIME.occurs_in(clause) || ends_in_past && !is_thing {
         Shape::Report
-    } else if is_path || is_piece_of_work || is_thing && is_work_to_do(first, clause) {
+    } else if is_reference(first) || is_piece_of_work || is_thing && is_work_to_do(first, clause) {
         Shape::Description
     } else if is_thing {
         Shape::Thing
@@ -222,10 +217,7 @@ fn is_predicate(first: &str, rest: &[&str], clause: &str) -> bool {
     let may_be_plural = second.is_empty() || is_finite_verb(second) || listed("for of", second);
     is_finite_verb(first)
         || is_past(first) && !ends_in_s(second)
-        || ends_in_s(first)
-            && !may_be_plural
-            && !is_function_word(first)
-            && !first.contains(['/', '.'])
+        || ends_in_s(first) && !may_be_plural && !is_function_word(first) && !is_reference(first)
         || [CONJUNCTION, GREETING, "as vs versus not any flag option"]
             .iter()
             .any(|it| listed(it, first))
@@ -252,4 +244,13 @@ fn is_work_to_do(first: &str, clause: &str) -> bool {
         || listed("a an every each everything these", first)
         || Phrases("all the|all of").begins(clause)
         || first.starts_with(QUOTE)
+}
+
+/// Whether `word` is a file, a folder or an issue's number.
+fn is_reference(word: &str) -> bool {
+    let ending = word.rsplit_once(['/', '.']).map(|(_, ending)| ending);
+    word.len() > 1
+        && (word.starts_with('#')
+            || word.ends_with('/')
+            || ending.is_some_and(|it| it.starts_with(char::is_alphabetic)))
 }

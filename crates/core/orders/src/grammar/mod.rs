@@ -25,3 +25,4 @@ pub use shape::Certainty;
 pub use standing::Standing;
 pub use start::{OptionPlace, Site, Summons, summons};
 pub use steer::{Steering, begins_with_stop, steering};
+pub use task::gives_task;

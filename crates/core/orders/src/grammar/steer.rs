@@ -24,7 +24,7 @@ const END: Phrases = Phrases(
 const HOLD: Phrases = Phrases(
     "pause|enough|give up|call it a day|call it a night|call it quits|take a break|take over|\
      take it from here|wrap it up|stand down|we're done|we are done|no more|don't continue|\
-     do not continue|don't go on|don't go any further|no need to continue|leave it there|leave it here|don't do anything|do nothing|pull the plug|\
+     do not continue|don't go on|don't go any further|no need to continue|leave it there|leave it here|don't do anything|do nothing|pull the plug|give it a rest|no further|go no further|\
      일시정지|일시 정지|여기까지|이만|하지 마|하지마|계속하지 마|안 해도|포기|관둬|관두|충분|\
      一時停止|ここまで|そこまで|もういい|十分|結構|続けない|続けなくて|やらなくて|しないで|諦め|\
      暂停|够了|到此为止|到这|别做|别跑|别弄|别改|别继续|别再继续|别再改|别再做|别再跑|别干|不要继续|不要再继续|不用继续|不用做|不用跑|不要做|不做|放弃|收工",
@@ -43,7 +43,7 @@ const CARRY_ON: Phrases =
     Phrases("continue|keep going|carry on|go on|keep working|계속|続け|続行|继续");
 
 /// Of a great many such verbs only this many are weighed.
-const MOST_WEIGHED: usize = 24;
+const MOST_WEIGHED: usize = 16;
 
 /// What a prompt asks of the loop. The later outranks the earlier.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

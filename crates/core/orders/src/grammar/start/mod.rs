@@ -37,7 +37,8 @@ pub fn summons(mut site: Site, option_after: impl Fn(usize) -> OptionPlace) -> O
     let start = site.before.len();
     let length = start + KEYWORD.len_utf8() + site.after.len();
     // In "ralph ulw: …" the first keyword counts.
-    site.after = site.after.strip_prefix(" \u{e004}").unwrap_or(site.after);
+    site.after =
+        site.after.strip_prefix(' ').and_then(|it| it.strip_prefix(KEYWORD)).unwrap_or(site.after);
     // 야 calls the one whose name it follows.
     site.after =
         site.after.strip_prefix('야').filter(|it| it.starts_with([' ', ','])).unwrap_or(site.after);
