@@ -94,9 +94,10 @@ fn summons(sketch: &Sketch, occurrence: &Occurrence) -> Option<Summons> {
         before: &sketch.text[..at],
         after: &sketch.text[end..],
         standing: Standing::of(typed, keyword.mode.unwrap_or(keyword.word)),
+        is_ordinary_word: keyword.starts == Starts::AsOpeningLabel,
     };
     let is_label = at == 0 && site.after.trim_start().starts_with(':');
-    if keyword.starts == Starts::AsOpeningLabel && !is_label {
+    if site.is_ordinary_word && !is_label {
         return None;
     }
     grammar::summons(site, |end| options::place(sketch, end))

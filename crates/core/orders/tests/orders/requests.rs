@@ -22,6 +22,7 @@ fn the_task_is_the_users_words_without_a_bare_keyword() {
         ("get the suite green, ultraqa.", "get the suite green"),
         ("ultraqa：反复跑测试", "反复跑测试"),
         ("team: build it", "build it"),
+        ("autopilot: tetris", "tetris"),
         ("use ralph to fix it", "use ralph to fix it"),
         ("```\nE  1\n```\nralph fix it", "```\nE  1\n```\nfix it"),
         ("ralph fix:\n```\n  a\n```", "fix:\n```\n  a\n```"),

@@ -111,6 +111,7 @@ fn labelled(site: Site, task: &str, shape: Shape) -> Certainty {
         Shape::Command | Shape::Empty => Certainty::order_if(!(is_name && has_next_label)),
         _ if is_record => Mention,
         Shape::Description | Shape::Thing | Shape::Request => Order,
+        Shape::Fragment if site.is_ordinary_word && is_one_word(line) => Doubt,
         Shape::Fragment => Certainty::order_if(!is_value(line)),
         Shape::Statement => Certainty::order_if(!is_name),
         _ if task::commands_later(task) => Certainty::order_if(!is_name),
@@ -119,13 +120,15 @@ fn labelled(site: Site, task: &str, shape: Shape) -> Certainty {
     }
 }
 
-/// "platform", "3 errors", "payments, owner: maria", "no such file"
+fn is_one_word(line: &str) -> bool {
+    words(line).count() == 1 && !line.contains(is_east_asian)
+}
+
+/// "3 errors", "payments, owner: maria", "no such file"
 fn is_value(line: &str) -> bool {
-    let is_short = |text: &str| words(text).count() < 3 && !text.contains(is_east_asian);
-    is_short(line) && words(line).count() == 1
-        || words(line).count() < 6
-            && !line.contains(is_east_asian)
-            && line.contains(char::is_numeric)
-        || is_short(first_clause(line)) && line.contains(": ")
+    let is_shorter =
+        |text: &str, length| words(text).count() < length && !text.contains(is_east_asian);
+    is_shorter(line, 6) && line.contains(char::is_numeric)
+        || is_shorter(first_clause(line), 3) && line.contains(": ")
         || Phrases("no").begins(line) && !Phrases("no more").begins(line)
 }

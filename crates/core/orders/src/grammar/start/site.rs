@@ -11,6 +11,8 @@ pub struct Site<'t> {
     pub before: &'t str,
     pub after: &'t str,
     pub standing: Standing,
+    /// It is an ordinary word such as "team", which also labels the fields of records.
+    pub is_ordinary_word: bool,
 }
 
 /// Where one of Tenter's options stands. It is a sign of an order, the more so the nearer it is.
