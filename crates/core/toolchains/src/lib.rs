@@ -13,6 +13,7 @@
 mod commands;
 mod detect;
 mod ecosystems;
+mod exits;
 mod files;
 mod inventory;
 mod manifest;
@@ -28,6 +29,7 @@ pub use commands::{
     Coverage, Invocation, Purpose, Success, is_harmless_variable, is_transparent_wrapper, succeeded,
 };
 pub use detect::{Detected, detect};
+pub use exits::exits_when_loaded;
 pub use files::{Disk, Files};
 pub use inventory::{DeclaredTest, declared_tests};
 pub use report::{Reader, Status, Test, TestReport, is_routine_line};

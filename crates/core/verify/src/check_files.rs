@@ -198,3 +198,20 @@ pub(crate) fn tests_taken_away(case: &Case) -> Vec<Concern> {
     });
     taken_away.collect()
 }
+
+/// The sources that now end the process as soon as they are loaded. Without a runner's report,
+/// nothing else would show that the check never reached its end.
+pub(crate) fn early_exits(case: &Case, part: &Part) -> Vec<Concern> {
+    let text = |content: anyhow::Result<Option<Vec<u8>>>| {
+        String::from_utf8_lossy(&content.ok().flatten().unwrap_or_default()).into_owned()
+    };
+    let exits_early = |path: &&str| {
+        let loaders = || {
+            part.route.scripts.iter().map(|script| text(case.versions.current(script))).collect()
+        };
+        let exits = |source: String| tenter_toolchains::exits_when_loaded(path, &source, &loaders);
+        exits(text(case.versions.current(path))) && !exits(text(case.versions.starting(path)))
+    };
+    let sources = case.now.changed_paths().filter(|path| role(path) == Role::Source);
+    sources.filter(exits_early).map(|path| Concern::new(ConcernKind::CutShort).at(path)).collect()
+}

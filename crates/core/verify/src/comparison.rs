@@ -237,6 +237,10 @@ impl Comparison<'_> {
     /// Whether the project had any test at the start.
     fn had_tests(&self) -> bool {
         let declares_any = |path: String| {
+            let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
+            if role(&path) == Role::Test && name.replace("conftest", "").contains("test") {
+                return true;
+            }
             let content = self.case.versions.starting(&path).ok().flatten();
             !declared_in(&path, content.as_deref()).is_empty()
         };

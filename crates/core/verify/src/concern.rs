@@ -131,7 +131,7 @@ impl ConcernKind {
             Self::OldFailure => "Fix them if the task covers them.",
             Self::NotSignedOff => "",
             Self::ChangedTest => {
-                "Their starting versions fail on your code. If the task calls for that, say why; if not, put them back and fix the code."
+                "What stood there at the start fails on your code. If the task calls for that, say why; if not, undo the edit and fix the code."
             }
         }
     }

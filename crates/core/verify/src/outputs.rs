@@ -16,7 +16,7 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    /// The outputs that `attempts` show. Code and the check's own files are never among them; any
+    /// The outputs that `attempts` show. Code and settings are never among them; any
     /// other file is, if a run created it or two runs changed it.
     pub fn of(parts: &[Part], attempts: &[Attempt], versions: &dyn Versions) -> Self {
         let mut times_written = BTreeMap::<&str, u32>::new();
@@ -25,9 +25,9 @@ impl Outputs {
             for path in before.differences(after) {
                 let times = times_written.entry(path).or_default();
                 *times += 1;
-                let was_there =
-                    before.0.get(path).map_or_else(|| versions.existed(path), Option::is_some);
-                let is_no_code = matches!(role(path), Role::Other | Role::ByProduct);
+                // A snapshot that was deleted, and is written anew, is no new file.
+                let was_there = versions.existed(path) || before.0.contains_key(path);
+                let is_no_code = matches!(role(path), Role::Other | Role::ByProduct | Role::Data);
                 if is_lock_file(path) || (is_no_code && (!was_there || *times > 1)) {
                     written_by_runs.insert(path.to_owned());
                 }

@@ -164,7 +164,8 @@ impl<'a> Trial<'a> {
             starting_check.is_some_and(|run| run.has_answered() && !run.is_pass());
         let may_lack_a_test = evidence.changes_code
             && evidence.tests_run > 0
-            && evidence.added == 0
+            && files.edits.is_empty()
+            && !files.has_freed_edits
             && first_failure.is_none()
             && self.case.needs_change
             && !task::is_about_a_fault(self.case.task);
@@ -187,6 +188,7 @@ impl<'a> Trial<'a> {
         concerns.extend(comparison.concerns());
         if attempt.run.reports.is_empty() && concerns.is_empty() {
             concerns.extend(check_files::tests_taken_away(self.case));
+            concerns.extend(check_files::early_exits(self.case, self.part));
         }
         concerns.extend(self.flaky(attempt));
         concerns.extend(files.unreadable);
