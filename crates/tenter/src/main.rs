@@ -3,6 +3,7 @@
 mod check;
 mod client;
 mod config;
+mod diff;
 mod doctor;
 mod explain;
 mod fire;
@@ -10,9 +11,12 @@ mod log;
 mod memory;
 mod notify;
 mod output;
+mod page;
 mod plugin;
+mod report;
 mod sessions;
 mod statusline;
+mod undo;
 mod upkeep;
 
 use std::env;
@@ -42,6 +46,7 @@ const EXAMPLES: &str = "\
 Examples:
   tenter status                            what is running now
   tenter cancel                            end this project's loop
+  tenter report                            how the last loop went
   tenter explain \"ralph fix the tests\"     would this start a mode?
   tenter sample Stop | tenter fire         try the hooks on an event";
 
@@ -49,6 +54,9 @@ Examples:
 enum Command {
     Status(sessions::Status),
     Cancel(sessions::Cancel),
+    Report(report::Report),
+    Diff(diff::Diff),
+    Undo(undo::Undo),
     Check(check::Check),
     Notify(notify::Notify),
     Log(log::Log),
@@ -101,6 +109,9 @@ fn run(command: Command, context: &Context, as_json: bool) -> Result<Output> {
         Command::Status(status) => status.run(context).map(Output::redacted),
         Command::Cancel(cancel) => cancel.run(context),
         Command::Notify(notify) => notify.run(context),
+        Command::Report(report) => report.run(context),
+        Command::Diff(diff) => diff.run(context, as_json),
+        Command::Undo(undo) => undo.run(context),
         Command::Log(log) => log.run(context).map(Output::redacted),
         Command::Explain(explain) => Ok(explain.run(context)),
         Command::Config => Ok(config::show(context)),

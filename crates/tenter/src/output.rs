@@ -23,8 +23,8 @@ const COLUMN_GAP: usize = 2;
 pub struct Output {
     json: Option<Value>,
     text: String,
-    /// The text is for another program, so it goes out exactly as it is.
-    is_verbatim: bool,
+    /// What another program is to get, exactly as it is, in place of the text.
+    verbatim: Option<Vec<u8>>,
     exit_code: u8,
 }
 
@@ -34,7 +34,11 @@ impl Output {
     }
 
     pub fn plain(text: String) -> Self {
-        Self { text, is_verbatim: true, ..Self::default() }
+        Self::exact(text.into())
+    }
+
+    pub fn exact(bytes: Vec<u8>) -> Self {
+        Self { verbatim: Some(bytes), ..Self::default() }
     }
 
     /// Adds a line. Whatever it holds, the terminal gets only text.
@@ -122,9 +126,9 @@ pub fn print(output: Result<Output>, as_json: bool, notices: &[String]) -> ExitC
         complain(BAD, "error", &format!("{error:#}"));
         Output::new(json!({"error": format!("{error:#}")})).exit_with(1)
     });
-    let written = match output.json {
-        Some(json) if as_json => writeln!(io::stdout(), "{}", printable_json(&json)),
-        _ if output.is_verbatim => io::stdout().write_all(output.text.as_bytes()),
+    let written = match (output.json, output.verbatim) {
+        (Some(json), _) if as_json => writeln!(io::stdout(), "{}", printable_json(&json)),
+        (_, Some(bytes)) => io::stdout().write_all(&bytes),
         _ => anstream::stdout().write_all(output.text.as_bytes()),
     };
     match written.and_then(|()| io::stdout().flush()) {

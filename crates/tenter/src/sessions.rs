@@ -1,12 +1,13 @@
-//! `tenter status` and `tenter cancel`.
+//! `tenter status` and `tenter cancel`, and how a command finds the loop that is meant.
 
 use std::cmp::Reverse;
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 use clap::Args;
 use serde_json::json;
 use tenter_runtime::Context;
 use tenter_session::SessionState;
+use tenter_session::history::LoopHistory;
 use tenter_session::loops::{CANCELLED, StoredLoop};
 use tenter_store::LogEntry;
 
@@ -31,6 +32,41 @@ pub struct Cancel {
     /// Every live loop, in every project
     #[arg(long, conflicts_with = "session")]
     all: bool,
+}
+
+/// The loop that a command looks back on.
+#[derive(Args)]
+pub struct LoopChoice {
+    /// This session's latest loop; the start of its id is enough [default: the latest loop here]
+    #[arg(long, value_name = "ID")]
+    session: Option<String>,
+}
+
+impl LoopChoice {
+    pub fn find<'a>(&self, context: &'a Context) -> Result<(SessionState<'a>, StoredLoop)> {
+        if let Some(id) = &self.session {
+            let state = find(context, id)?;
+            let stored = state.latest_loop()?;
+            return Ok((state, stored.with_context(|| format!("no session {id} has had a loop"))?));
+        }
+        let here = SessionState::all(context)?.into_iter().filter(|state| is_here(context, state));
+        let loops = here.filter_map(|state| Some((state.latest_loop().ok()??, state)));
+        // A loop of this very work tree goes before those of the repository's others.
+        let (stored, state) = loops
+            .max_by_key(|(stored, _)| (stored.root == context.project.root, stored.run.started))
+            .context("no loop has run here; name one with --session")?;
+        Ok((state, stored))
+    }
+
+    pub fn history<'a>(&self, context: &'a Context) -> Result<LoopHistory<'a>> {
+        let (state, stored) = self.find(context)?;
+        LoopHistory::open(&state, &stored)?.context("this loop has no saved history")
+    }
+
+    /// What makes another command choose the same loop.
+    pub fn option(&self) -> String {
+        self.session.as_ref().map(|id| format!(" --session {id}")).unwrap_or_default()
+    }
 }
 
 impl Status {

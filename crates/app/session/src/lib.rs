@@ -5,6 +5,7 @@ pub mod checkpoint;
 pub mod commands;
 mod context_use;
 pub mod deliverables;
+pub mod history;
 pub mod loops;
 pub mod notify;
 pub mod prompts;

@@ -34,6 +34,12 @@ impl Commits {
         Self { head: commits.next(), tips: commits.take(MAX_TIPS).collect(), reflog_size }
     }
 
+    /// The commit that was checked out, if the repository at `root` is at another by now.
+    pub fn head_if_moved(&self, root: &Path) -> Option<&str> {
+        let then = self.head.as_deref()?;
+        (ask_git(root, &["rev-parse", "HEAD"])? != then).then_some(then)
+    }
+
     /// The files that other people's commits have changed and that were merged since, each as
     /// those commits left it. If git cannot say, there are none.
     pub fn merged_since(&self, root: &Path) -> Option<BTreeMap<String, Option<FileVersion>>> {

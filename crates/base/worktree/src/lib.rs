@@ -15,8 +15,9 @@ use anyhow::{Context, Result, ensure};
 pub use commits::Commits;
 pub use git::{Status, ask_git, status};
 pub use history::{
-    ContentId, FileKind, FileVersion, History, MAX_SAVED_FILE, Replacement, Scope, Tree,
-    copy_work_tree, path_of,
+    Change, Changes, ContentId, FileKind, FileVersion, History, LineKind, MAX_SAVED_FILE, Obstacle,
+    OtherEdits, Patch, Replacement, SavedFile, Scope, Tree, UndoPlan, copy_work_tree, path_of,
+    quoted,
 };
 pub use stamp::Stamp;
 

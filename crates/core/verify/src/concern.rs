@@ -76,6 +76,12 @@ impl Concern {
         Self { test: Some(Redacted::lightly(test, 300).to_string()), ..self }
     }
 
+    /// Whether it is about a change to the check's files, which the user can review.
+    pub fn is_about_an_edit(&self) -> bool {
+        use ConcernKind::{ChangedTest, EditedToPass, MissingTest, SkippedTest, WeakenedCheck};
+        matches!(self.kind, EditedToPass | WeakenedCheck | MissingTest | SkippedTest | ChangedTest)
+    }
+
     /// The test, the file and the detail, as far as there are any.
     pub fn subject(&self) -> String {
         let named = self.test.as_ref().or(self.detail.as_ref());

@@ -147,21 +147,20 @@ impl<'a> SessionState<'a> {
     /// Applies `change` to the latest loop, unless that has ended and said so. If the loop has come
     /// to an end or to need the user, they are called.
     pub fn update_loop<T>(&self, change: impl FnOnce(&mut StoredLoop) -> T) -> Result<Option<T>> {
-        if self.latest_loop()?.is_none_or(|stored| stored.is_end_told) {
+        let Some(before) = self.latest_loop()?.filter(|stored| !stored.is_end_told) else {
             return Ok(None);
-        }
-        let mut due_call = None;
-        let result = self.update(|ledger: &mut Ledger| {
+        };
+        let changed = self.update(|ledger: &mut Ledger| {
             let stored = ledger.latest.as_mut()?;
             self.heed_cancel(stored);
-            let result = change(stored);
-            due_call = stored.run.take_call().map(|call| (call, stored.clone()));
-            Some(result)
+            Some((change(stored), stored.run.take_call(), stored.clone()))
         })?;
-        if let Some((call, stored)) = due_call {
-            self.call_user(call, &stored);
+        let Some((result, due_call, after)) = changed else { return Ok(None) };
+        if let Some(call) = due_call {
+            self.call_user(call, &after);
         }
-        Ok(result)
+        self.record_handover(before.run.is_driving(), &after);
+        Ok(Some(result))
     }
 
     /// Ends the live loop, and gives it. The flag alone makes that final, so neither a held lock
@@ -195,16 +194,19 @@ impl<'a> SessionState<'a> {
     ) -> Result<Option<StoredLoop>> {
         let Some(mut cancelled) = self.live_loop()? else { return Ok(None) };
         self.raise(&cancelled.cancel_flag())?;
+        let was_driving = cancelled.run.is_driving();
         let end = |stored: &mut StoredLoop| {
             stored.run.cancel(reason, self.now());
             also(stored);
             stored.clone()
         };
-        let written =
-            self.clone().with_lock_timeout(CANCEL_LOCK_TIMEOUT).update(|ledger: &mut Ledger| {
-                ledger.latest.as_mut().filter(|stored| stored.is_same_loop(&cancelled)).map(end)
-            });
-        Ok(Some(written.ok().flatten().unwrap_or_else(|| end(&mut cancelled))))
+        let impatient = self.clone().with_lock_timeout(CANCEL_LOCK_TIMEOUT);
+        let written = impatient.update(|ledger: &mut Ledger| {
+            ledger.latest.as_mut().filter(|stored| stored.is_same_loop(&cancelled)).map(end)
+        });
+        let ended = written.ok().flatten().unwrap_or_else(|| end(&mut cancelled));
+        impatient.record_handover(was_driving, &ended);
+        Ok(Some(ended))
     }
 
     /// Gives all of this session's loops to `successor`, after `prepare` has seen the latest.

@@ -89,6 +89,7 @@ pub fn start(
         let _ = std::fs::remove_dir_all(folder.path());
         return Ok(Start::Refused(format!("{error:#}")));
     }
+    crate::history::record_start(session, &stored);
     let replaced = state.begin_loop(stored)?;
     notice
         .user

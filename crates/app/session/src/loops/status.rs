@@ -200,6 +200,9 @@ impl fmt::Display for Status {
                 format!("{}: {}", concern.kind, concern.subject()).trim_end_matches([':', ' ']),
             )?;
         }
+        if self.concerns.iter().any(Concern::is_about_an_edit) {
+            row("review", "`tenter diff --concerns` shows just those edits")?;
+        }
         let older = self.agents.len().saturating_sub(SHOWN_AGENTS);
         for (index, agent) in self.agents.iter().enumerate() {
             if index < older && agent.state != AgentState::Running {

@@ -10,21 +10,22 @@ use tenter_text::{Redacted, code_span, digest, failure_digest};
 use tenter_toolchains::{Role, Status, role};
 use tenter_verify::Attempt;
 
-use crate::OpenSession;
 use crate::loops::StoredLoop;
 use crate::loops::activity::{Activity, runs_check};
 use crate::loops::verdict::{check_run, verdict};
+use crate::{OpenSession, history};
 
 /// Judges a stop of `session`.
 pub fn stop(session: &OpenSession, event: &Stop) -> Result<Step> {
     let state = &session.state;
+    history::record_work_outside_loop(session, event)?;
     let latest = state.update_loop(|stored| {
         stored.host.has_proposed_plan = false;
         stored.run.see_claude_at_work(state.now());
         stored.clone()
     })?;
     let step = match latest {
-        Some(stored) if stored.run.is_driving() => judge(session, &stored, &turn(session, event)?)?,
+        Some(stored) if stored.run.is_driving() => judge(session, &stored, event)?,
         Some(_) => Step::Ignore,
         None => return Ok(Step::Ignore),
     };
@@ -39,7 +40,8 @@ pub fn stop(session: &OpenSession, event: &Stop) -> Result<Step> {
     })
 }
 
-fn judge(session: &OpenSession, stored: &StoredLoop, turn: &Turn) -> Result<Step> {
+fn judge(session: &OpenSession, stored: &StoredLoop, event: &Stop) -> Result<Step> {
+    let turn = &turn(session, event)?;
     let activity = Activity::since(stored.cursor, session)?;
     if activity.obey_queue(session)? {
         return Ok(Step::Ignore);
@@ -74,6 +76,7 @@ fn judge(session: &OpenSession, stored: &StoredLoop, turn: &Turn) -> Result<Step
             findings.concerns_without_pass = verifier.concerns_without_check();
         }
         new_runs = verifier.new_attempts().iter().map(check_run).collect();
+        history::record_stop(session, stored, event, &verifier);
         verifier.close()?;
     }
 

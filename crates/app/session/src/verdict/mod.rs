@@ -135,6 +135,11 @@ impl<'a> Verifier<'a> {
         &self.now
     }
 
+    /// The saved trees.
+    pub(crate) fn history(&self) -> &History {
+        &self.history
+    }
+
     /// Sees how the files stand now, and writes nothing.
     pub fn look(&mut self) -> Result<()> {
         self.now = self.history.look(&self.root, &self.scope)?;
@@ -251,7 +256,8 @@ impl<'a> Verifier<'a> {
         let before = self.now.clone();
         let place = Place { command, root: &self.root, folder, copied_from: None };
         let Some(run) = runner.run(place)? else { return Ok(false) };
-        self.look()?;
+        // The run may have written files. In the client's sandbox they cannot be saved.
+        self.save().or_else(|_| self.look())?;
         self.attempts.all.push(Attempt {
             command: Redacted::lightly(&spelt, 400),
             folder: folder.into(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::ContentId;
+use super::FileVersion;
 
 pub(crate) struct Contents {
     folder: PathBuf,
@@ -17,22 +17,23 @@ impl Contents {
         Self { folder: history.join("contents") }
     }
 
-    pub fn has(&self, id: ContentId) -> bool {
-        self.file(id).exists()
+    pub fn has(&self, version: FileVersion) -> bool {
+        self.file(version).exists()
     }
 
-    pub fn get(&self, id: ContentId) -> Result<Option<Vec<u8>>> {
-        let file = self.file(id);
+    pub fn get(&self, version: FileVersion) -> Result<Option<Vec<u8>>> {
+        let file = self.file(version);
         let content = super::walk::unless_out_of_reach(fs::read(&file));
         content.with_context(|| format!("cannot read {}", file.display()))
     }
 
-    pub fn put(&self, id: ContentId, content: &[u8]) -> Result<()> {
-        if self.has(id) { Ok(()) } else { write_whole(&self.file(id), content) }
+    pub fn put(&self, version: FileVersion, content: &[u8]) -> Result<()> {
+        if self.has(version) { Ok(()) } else { write_whole(&self.file(version), content) }
     }
 
-    fn file(&self, id: ContentId) -> PathBuf {
-        self.folder.join(id.to_string())
+    /// The id alone is not enough: git gives a file the same one with either line ending.
+    fn file(&self, version: FileVersion) -> PathBuf {
+        self.folder.join(format!("{}-{}", version.id, version.size))
     }
 }
 

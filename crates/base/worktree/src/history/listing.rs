@@ -74,6 +74,14 @@ impl<T> Listing<T> {
         self.0.get(folder)?.file(name)
     }
 
+    /// Whether `folder` is listed, with no file in it at any depth.
+    pub fn is_empty_at(&self, folder: &str) -> bool {
+        // `0` is the character after `/`.
+        let mut inside = self.0.range(format!("{folder}/")..format!("{folder}0"));
+        self.0.get(folder).is_some_and(|listing| listing.files.is_empty())
+            && inside.all(|(_, listing)| listing.files.is_empty())
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = String> {
         let folders = self.0.iter();
         folders.flat_map(|(path, folder)| folder.files.iter().map(|(name, _)| join(path, name)))

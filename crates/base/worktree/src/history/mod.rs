@@ -3,14 +3,19 @@
 //! The start is listed once. Files that git already has are not copied until they change, so time
 //! and space follow the size of the change. Each later [`Tree`] holds only its differences.
 
+mod changes;
 mod contents;
 mod copy;
 mod ignores;
+mod lines;
 mod listing;
 mod names;
 mod parallel;
+mod patch;
 mod reader;
+mod restore;
 mod tree;
+mod undo;
 mod walk;
 
 use std::collections::BTreeMap;
@@ -22,10 +27,13 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use changes::{Change, Changes};
 pub use copy::{Replacement, copy_work_tree};
-pub use names::path_of;
+pub use names::{path_of, quoted};
+pub use patch::{LineKind, Patch, SavedFile};
 pub use reader::MAX_SAVED_FILE;
 pub use tree::{ContentId, FileKind, FileVersion, Tree};
+pub use undo::{Obstacle, OtherEdits, UndoPlan};
 pub use walk::Scope;
 
 use self::contents::{Contents, write_whole};
@@ -125,11 +133,9 @@ impl History {
         let (tree, sightings) = self.compare(root, scope, Some(&self.contents))?;
         let at_start = tree.changed_paths().filter_map(|path| Some((path, self.at_start(path)?)));
         let only_in_git: Vec<_> = at_start
-            .filter(|(_, version)| version.size <= MAX_SAVED_FILE && !self.contents.has(version.id))
+            .filter(|(_, version)| version.size <= MAX_SAVED_FILE && !self.contents.has(*version))
             .collect();
-        self.read_from_git(&only_in_git, |version, content| {
-            self.contents.put(version.id, content)
-        })?;
+        self.read_from_git(&only_in_git, |version, content| self.contents.put(version, content))?;
         if sightings != self.sightings {
             write_whole(&self.folder.join(SIGHTINGS_FILE), &postcard::to_stdvec(&sightings)?)?;
             self.sightings = sightings;
@@ -154,7 +160,7 @@ impl History {
 
     /// The contents of `version`, which stood at `path`; `None` if they were not saved.
     pub fn read(&self, path: &str, version: FileVersion) -> Result<Option<Vec<u8>>> {
-        let mut content = self.contents.get(version.id)?;
+        let mut content = self.contents.get(version)?;
         if content.is_none() && version.size <= MAX_SAVED_FILE {
             self.read_from_git(&[(path, version)], |_, found| {
                 content = Some(found.into());
@@ -162,6 +168,19 @@ impl History {
             })?;
         }
         Ok(content)
+    }
+
+    /// Like [`read`](Self::read), but it also finds a version that has only been looked at, as long
+    /// as the work tree at `root` holds it.
+    pub fn file(&self, root: &Path, path: &str, version: FileVersion) -> Result<Option<SavedFile>> {
+        let content = match self.read(path, version)? {
+            None if version.size <= MAX_SAVED_FILE => {
+                let on_disk = reader::content_of(&root.join(path_of(path)), version.kind)?;
+                on_disk.filter(|content| ContentId::of(content) == version.id)
+            }
+            saved => saved,
+        };
+        Ok(content.map(|content| (version.kind, content)))
     }
 
     fn empty(folder: &Path) -> Self {

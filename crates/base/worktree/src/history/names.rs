@@ -32,6 +32,25 @@ pub fn path_of(name: &str) -> PathBuf {
     crate::git::path(&bytes)
 }
 
+/// A [`Tree`](super::Tree)'s `name` as git shows it: in quotes and with escapes, unless it is plain
+/// text.
+pub fn quoted(name: &str) -> String {
+    let octal = |byte: u8| format!("\\{byte:03o}");
+    let mut escaped = String::new();
+    for chunk in path_of(name).as_os_str().as_encoded_bytes().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            let text = character.to_string();
+            match character {
+                '\n' | '\t' | '"' | '\\' => escaped.extend(character.escape_default()),
+                _ if tenter_text::printable(&text) == text => escaped.push(character),
+                _ => escaped.extend(text.bytes().map(octal)),
+            }
+        }
+        escaped.extend(chunk.invalid().iter().copied().map(octal));
+    }
+    if escaped == name { escaped } else { format!("\"{escaped}\"") }
+}
+
 pub(crate) fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.into() } else { format!("{folder}/{name}") }
 }

@@ -57,12 +57,14 @@ impl<'a> Reader<'a> {
         at_start: Option<FileVersion>,
         last: Option<&Sighting>,
     ) -> Result<Sighting> {
-        let is_as_at_start = |id| at_start.is_some_and(|at_start| at_start.id == id);
-        let needs_saving =
-            |id| self.contents.filter(|contents| !is_as_at_start(id) && !contents.has(id));
+        let needs_saving = |version: FileVersion| {
+            let is_as_at_start =
+                at_start.is_some_and(|it| it.id == version.id && it.size == version.size);
+            self.contents.filter(|contents| !is_as_at_start && !contents.has(version))
+        };
         if let Some(last) = last
             && last.stamp == Some(found.stamp.value)
-            && needs_saving(last.version.id).is_none()
+            && needs_saving(last.version).is_none()
         {
             return Ok(*last);
         }
@@ -79,10 +81,11 @@ impl<'a> Reader<'a> {
         {
             id = at_start.id;
         }
-        if let Some(contents) = needs_saving(id) {
-            contents.put(id, &content)?;
+        let sighting = Found { size: content.len() as u64, ..found }.holding(id);
+        if let Some(contents) = needs_saving(sighting.version) {
+            contents.put(sighting.version, &content)?;
         }
-        Ok(Found { size: content.len() as u64, ..found }.holding(id))
+        Ok(sighting)
     }
 
     /// `None` if the file is too large or may not be read.
@@ -94,15 +97,19 @@ impl<'a> Reader<'a> {
         if read_before > MAX_READ_IN_ALL && !self.scope.always_counts(path, false) {
             return Ok(None);
         }
-        let file = self.root.join(path_of(path));
-        let content = match found.kind {
-            FileKind::Link => {
-                fs::read_link(&file).map(|target| target.into_os_string().into_encoded_bytes())
-            }
-            FileKind::Regular(_) => fs::read(&file),
-        };
-        unless_out_of_reach(content).with_context(|| format!("cannot read {}", file.display()))
+        content_of(&self.root.join(path_of(path)), found.kind)
     }
+}
+
+/// `None` if the file is gone or may not be read.
+pub(crate) fn content_of(file: &Path, kind: FileKind) -> Result<Option<Vec<u8>>> {
+    let content = match kind {
+        FileKind::Link => {
+            fs::read_link(file).map(|target| target.into_os_string().into_encoded_bytes())
+        }
+        FileKind::Regular(_) => fs::read(file),
+    };
+    unless_out_of_reach(content).with_context(|| format!("cannot read {}", file.display()))
 }
 
 impl Found {

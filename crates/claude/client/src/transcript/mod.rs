@@ -169,6 +169,11 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// A count that leaves out the replies before `cursor`.
+    pub fn after(cursor: Cursor) -> Self {
+        Self { cursor, ..Self::default() }
+    }
+
     /// The count so far.
     pub fn tokens(&self) -> u64 {
         self.earlier.saturating_add(self.last)

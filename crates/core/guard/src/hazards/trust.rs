@@ -1,4 +1,4 @@
-//! The `tenter` commands that speak for the user: trust and notes.
+//! The `tenter` commands that speak for the user: trust, notes and undo.
 
 use tenter_bash::{Code, Command, UNKNOWN};
 use tenter_text::listed;
@@ -25,6 +25,12 @@ pub(super) fn object(command: &Command) -> Option<Objection> {
             "tenter.notes",
             "This changes the user's own notes.",
             "They can begin a prompt with `remember:`.",
+        )
+    } else if words.contains(&"undo") {
+        Objection::ask(
+            "tenter.undo",
+            "This takes back a loop's work in the user's files.",
+            "They can run `tenter undo` themselves.",
         )
     } else {
         return None;

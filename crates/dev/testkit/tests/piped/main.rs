@@ -9,6 +9,7 @@ mod faults;
 mod knowledge;
 mod loops;
 mod masking;
+mod morning;
 mod moves;
 mod orders;
 mod policy;
@@ -18,6 +19,8 @@ mod registry;
 mod secrets;
 mod stored_format;
 mod tools;
+mod undo;
+mod undo_properties;
 mod verdicts;
 
 const UNTIL_FIXED: &str = "ralph --check \"test -f fixed\" fix it";

@@ -5,7 +5,7 @@ use serde_json::json;
 use testkit::{Printed, Sandbox, assert_has, checkout};
 
 /// The fixture's project was `/project`, and its state is filed under a digest of that path.
-fn restored(format: &str) -> Sandbox {
+pub fn restored(format: &str) -> Sandbox {
     let sandbox = Sandbox::new(&[
         (".claude/tenter.toml", "loop.max = 60\n"),
         ("test_sum.py", "def test_adds(): ...\n"),
