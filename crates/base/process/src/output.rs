@@ -123,9 +123,10 @@ impl Output {
 
 /// A failure may only mention a key's first line, and what follows that must be kept.
 fn may_be_part_of_key(line: &str) -> bool {
-    let runs = line.split(|c: char| !c.is_ascii_alphanumeric() && !"+/=".contains(c));
-    let lengths: Vec<usize> = runs.map(str::len).filter(|&length| length > 1).collect();
-    lengths.len() == 1 || lengths.iter().any(|&length| length >= 60)
+    let is_base64 = |c: char| c.is_ascii_alphanumeric() || "+/=".contains(c);
+    let without_margin = line.trim_start_matches(['E', '+', '-', '>', ' ', '\t']);
+    without_margin.chars().all(is_base64)
+        || line.split(|c| !is_base64(c)).any(|run| run.len() >= 60)
 }
 
 /// A passing test may have "error" in its name.

@@ -3,6 +3,7 @@
 //! ```text
 //! sessions/<session id>/<record>.json
 //! projects/<digest of the repository's path>/<record>.json
+//! trash/<session id>, until it has been deleted
 //! <journal>.jsonl, <journal>.old.jsonl
 //! ```
 //!

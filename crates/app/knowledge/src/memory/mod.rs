@@ -106,7 +106,7 @@ impl Memory {
                 Ok(_) if self.notes.len() > before => import.added += 1,
                 Ok(_) => import.already_known += 1,
                 Err(why) => {
-                    import.refused.push(format!("\"{}\": {why}", one_line(&redact(text), 60)))
+                    import.refused.push(format!("\"{}\": {why}", one_line(&redact(text), 60)));
                 }
             }
         }

@@ -24,7 +24,7 @@ fn claude_reads_a_task_that_outgrew_the_recap_without_any_permission() {
 
 #[test]
 fn the_warning_comes_before_a_compaction_that_the_user_has_brought_forward() {
-    let ways: [(&[&str], &[(&str, &str)]); 3] = [
+    let ways: [(&[&str], &[_]); 3] = [
         (&["--settings", r#"{"autoCompactWindow": 500000}"#], &[]),
         (&["--autocompact", "500k"], &[]),
         (&[], &[("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "500000")]),
