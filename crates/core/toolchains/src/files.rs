@@ -121,7 +121,8 @@ impl<'a> FilePath<'a> {
     }
 
     pub fn is_under(&self, names: &[&str]) -> bool {
-        self.folders().any(|folder| names.contains(&folder))
+        let mut folders = self.folder.as_bytes().split(|byte| *byte == b'/');
+        folders.any(|folder| names.iter().any(|name| name.as_bytes() == folder))
     }
 }
 

@@ -196,9 +196,9 @@ impl Reader {
             return;
         }
         let line = without_control_codes(line);
-        let line = String::from_utf8_lossy(&line);
+        let Ok(line) = str::from_utf8(&line) else { return };
         for listener in &mut self.listeners {
-            listener.parser.line(&line, &listener.run);
+            listener.parser.line(line, &listener.run);
         }
     }
 
