@@ -41,7 +41,10 @@ impl Parser for Pytest {
             return Vec::new();
         }
         let option = format!("--junitxml={}", run.temporary.join(REPORT_NAME).display());
-        let mut variables = vec![extended("PYTEST_ADDOPTS", &quote(&option), inherited)];
+        // In the default family `record_property` warns, which a project may have made an error.
+        // An unknown program may ask for a report of its own, whose family must stay.
+        let family = if run.route.details.is_opaque { "" } else { " -o junit_family=xunit1" };
+        let mut variables = vec![extended("PYTEST_ADDOPTS", &(quote(&option) + family), inherited)];
         // tox passes on only the variables that it is told to.
         if run.route.scripts.iter().any(|it| it.ends_with("tox.ini"))
             && inherited("TOX_OVERRIDE").is_none()
