@@ -12,7 +12,7 @@ use super::clause::{
     trim_punctuation, words,
 };
 use super::lexicon::{
-    AUXILIARY, COURTESY, LOOP, MODE, OBJECT_PRONOUN, POLITE, PREPOSITION, QUANTIFIER,
+    ARTICLE, AUXILIARY, COURTESY, LOOP, MODE, OBJECT_PRONOUN, POLITE, PREPOSITION, QUANTIFIER,
     QUESTION_WORD, is_function_word,
 };
 use super::phrases::{Phrases, repeat};
@@ -122,8 +122,11 @@ impl<'t> Address<'t> {
             keyword.is_some() && is_wordless(subject) && !Phrases("the").occurs_in(tail);
 
         let has_other_object = !is_complete && (!may_trail_off || continues_clause(rest));
-        let has_other_subject =
-            !is_wordless(subject) && !ends_earlier_clause(subject, lead, &text[verb.clone()]);
+        let is_asked = first_sentence(after).ends_with('?') && !POLITE.begins(clause);
+        // A question runs on to its verb: "why did the server stop?"
+        let runs_on = is_asked && words(subject).any(|word| listed(ARTICLE, word));
+        let has_other_subject = !is_wordless(subject)
+            && (runs_on || !ends_earlier_clause(subject, lead, &text[verb.clone()]));
         let is_conditional = CONDITION.begins(last_sentence(before));
         let is_quoted = voice::is_reported(before)
             || voice::is_amid_lines(before, after) && (keyword.is_none() || is_shown);
@@ -131,7 +134,6 @@ impl<'t> Address<'t> {
         if has_other_object || has_other_subject || is_conditional || is_quoted || is_listed {
             return None;
         }
-        let is_asked = first_sentence(after).ends_with('?') && !POLITE.begins(clause);
         let opens_clause = is_wordless(subject) || keyword.is_some();
         Some(Self {
             before,

@@ -130,9 +130,7 @@ fn imperative(first: &str, rest: &[&str], clause: &str) -> Option<Shape> {
         Some(tenseless(first, second, clause))
     } else if is_verb(first) || may_be_verb(first) && has_object {
         // "Fix the tests is what I typed", "address changed"
-        let mut own_words =
-            rest.iter().take_while(|word| !listed("and i we you they whatever", word));
-        let is_subject = own_words
+        let is_subject = own_words(rest)
             .any(|word| listed(AUXILIARY, word) || !has_object && is_finite_verb(word))
             || !has_object && first != "get" && rest.last().is_some_and(|word| is_past(word));
         Some(if is_subject { Shape::Fragment } else { Shape::Command })
@@ -145,6 +143,11 @@ fn imperative(first: &str, rest: &[&str], clause: &str) -> Option<Shape> {
             is_plain_word && has_object && !listed("me us", second) && !TIME.occurs_in(clause);
         is_verb.then_some(Shape::Description)
     }
+}
+
+/// The words up to those of another clause.
+fn own_words<'a>(rest: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    rest.iter().copied().take_while(|word| !listed("and i we you they whatever", word))
 }
 
 /// "Set up CI" is a task, but "put it in the wiki" may tell what someone did.
@@ -162,7 +165,7 @@ fn tenseless(first: &str, second: &str, clause: &str) -> Shape {
 /// With no article after it, "build" may begin a command or a subject.
 fn noun_or_verb(first: &str, rest: &[&str], clause: &str) -> Option<Shape> {
     let second = rest.first().copied().unwrap_or_default();
-    let is_told = rest.iter().any(|word| is_finite_verb(word))
+    let is_told = own_words(rest).any(is_finite_verb)
         || is_report(rest)
         || is_past(second) && !rest.iter().any(|word| ends_in_s(word))
         || TIME.occurs_in(clause);
