@@ -51,7 +51,10 @@ fn prompt(context: &Context, event: &UserPromptSubmit) -> Result<Reply<UserPromp
                 }
             })?;
         }
-        claude.extend(context.attempt(Roster::take_reports(&session)).flatten());
+        if let Some(reports) = context.attempt(Roster::take_reports(&session)).flatten() {
+            user.push(format!("Tenter: {reports}"));
+            claude.push(reports);
+        }
         if is_users && context.conversation.transcript().is_none() {
             context.attempt(Checkpoint::keep_prompt(&session, &event.prompt));
         }

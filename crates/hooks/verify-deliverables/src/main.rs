@@ -46,7 +46,8 @@ fn verify(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>
         None => Reply::keep_working(format!(
             "Your deliverables are incomplete: {missing}. Supply them, then finish."
         )),
-        Some(report) => Reply::silent().tell_user(format!("Tenter: {report}")),
+        // The client shows no message from here, so the user is told along with the lead.
+        Some(_) => Reply::silent(),
     }))
 }
 
@@ -54,5 +55,7 @@ fn verify(context: &Context, event: &SubagentStop) -> Result<Reply<SubagentStop>
 /// notification.
 fn tell_lead(context: &Context, _: &PostToolUse) -> Result<Reply<PostToolUse>> {
     let reports = context.state()?.map(|session| Roster::take_reports(&session)).transpose()?;
-    Ok(reports.flatten().map_or_else(Reply::silent, Reply::context))
+    Ok(reports.flatten().map_or_else(Reply::silent, |reports| {
+        Reply::context(&reports).tell_user(format!("Tenter: {reports}"))
+    }))
 }
