@@ -6,6 +6,7 @@ mod approvals;
 mod bad_input;
 mod cli;
 mod faults;
+mod guard;
 mod knowledge;
 mod loops;
 mod masking;
