@@ -96,10 +96,13 @@ impl Config {
         let hooks = Switches::new(folders.programs.clone());
         let mut settings = Settings { hooks, ..Settings::default() };
         let mut modes = Mode::built_in();
+        if let Some(file) = &users.settings {
+            schema::apply(&mut settings, file, true, &mut report);
+        }
+        if let Some(file) = &projects.settings {
+            apply_project(&mut settings, file, trust == Trust::Granted, &mut report);
+        }
         for (files, is_trusted) in [(&users, true), (&projects, trust == Trust::Granted)] {
-            if let Some(file) = &files.settings {
-                schema::apply(&mut settings, file, is_trusted, &mut report);
-            }
             for file in &files.modes {
                 if is_trusted {
                     modes::define(&mut modes, file, &mut report.mistakes);
@@ -163,5 +166,24 @@ impl Config {
         let ignored = tenter_text::list(&self.needs_trust, 160);
         let notice = format!("This project's configuration {why}, so Tenter ignores {ignored}");
         (!ignored.is_empty()).then(|| notice + "; see `tenter trust`.")
+    }
+}
+
+/// Not even a trusted project may silence the guard.
+fn apply_project(
+    settings: &mut Settings,
+    file: &sources::Source,
+    is_trusted: bool,
+    report: &mut Report,
+) {
+    const ALLOW: &str = "commands.allow";
+    let users_own = settings.allow.len();
+    schema::apply(settings, file, is_trusted, report);
+    if settings.allow.len() > users_own {
+        settings.allow.truncate(users_own);
+        report.places.get_mut(ALLOW).and_then(Vec::pop);
+        report
+            .mistakes
+            .push(format!("{}: `{ALLOW}` counts only in your own config.toml", file.name()));
     }
 }

@@ -88,6 +88,7 @@ impl Reader {
         }
         let marks = ["\"tool_use", "\"toolUseId\"", "\"gitStatus\""].map(memmem::Finder::new);
         for (path, size) in files {
+            let statuses_so_far = reader.statuses.len();
             let visit = |_, line: &mut [u8]| {
                 if marks.iter().any(|mark| mark.find(line).is_some())
                     && let Ok(row) = serde_json::from_slice(line)
@@ -96,7 +97,11 @@ impl Reader {
                 }
             };
             // What cannot be read is not known to be Claude's.
-            let _ = File::open(path).and_then(|file| lines::each(&file, 0..size, visit));
+            let _ = File::open(&path).and_then(|file| lines::each(&file, 0..size, visit));
+            // The status that a subagent is shown has the lead's changes in it.
+            if path != transcript {
+                reader.statuses.truncate(statuses_so_far);
+            }
         }
         reader
     }
@@ -175,6 +180,8 @@ fn starting_status(text: &str, folder: &Path) -> Option<StartingStatus> {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]
@@ -187,5 +194,24 @@ mod tests {
         let paths = ["/a/b/c", "/a/d e", "/a/b/f", "/a/b/g"].map(PathBuf::from);
         assert_eq!(uncommitted("M c\n?? \"../d e/\"\nR  f -> g").unwrap(), paths);
         assert_eq!(uncommitted(" M c\n... (truncated because it exceeds 2k characters)"), None);
+    }
+
+    #[test]
+    fn a_subagents_edits_count_and_its_status_does_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let transcript = folder.path().join("session.jsonl");
+        let subagent = AgentFiles::beside(&transcript, "a").transcript;
+        let status =
+            |rows| json!({"attachment": {"context": {"gitStatus": format!("\nStatus:\n{rows}")}}});
+        let write = json!({
+            "message": {"content": [{"tool_use_id": "1"}, {"id": "judged"}]},
+            "toolUseResult": {"type": "create", "filePath": "/new", "content": ""},
+        });
+        fs::create_dir_all(subagent.parent().unwrap()).unwrap();
+        fs::write(&transcript, status("(clean)").to_string()).unwrap();
+        fs::write(subagent, format!("{}\n{write}\n", status("M a"))).unwrap();
+        let activity = activity_before(&transcript, "judged");
+        assert_eq!(activity.starting_status.unwrap().uncommitted, [] as [PathBuf; 0]);
+        assert_eq!(activity.edits[0].path, Path::new("/new"));
     }
 }
