@@ -37,7 +37,8 @@ fn varies(before: &str, word: &str, after: &str) -> bool {
         || listed(TIME_UNITS, after)
         || before.starts_with("duration");
     let is_long = word.bytes().filter(u8::is_ascii_digit).count() > 3;
-    is_time || listed("line pid", before) || (is_long && !listed(COUNTED, after))
+    let is_count = word.bytes().all(|byte| byte.is_ascii_digit()) && listed(COUNTED, after);
+    is_time || listed("line pid", before) || (is_long && !is_count)
 }
 
 /// `src/lib.rs:12:5:` becomes `src/lib.rs`.

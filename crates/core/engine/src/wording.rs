@@ -66,7 +66,8 @@ impl Loop {
                 } else {
                     one_line(why, 300)
                 };
-                format!("is blocked: {}. Your next prompt resumes it.", why.trim_end_matches('.'))
+                let full_stop = if why.ends_with(['.', '?', '!']) { "" } else { "." };
+                format!("is blocked: {why}{full_stop} Your next prompt resumes it.")
             }
             State::Waiting(Wait::ApiError(error)) => {
                 format!(

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use serde_json::{Value, json};
 
-use crate::{Model, Printed, Request, Sandbox, plugin, script};
+use crate::{Model, Printed, Request, Sandbox, Terminal, plugin, script};
 
 const STREAM: [&str; 5] =
     ["-p", "--output-format", "stream-json", "--verbose", "--include-hook-events"];
@@ -70,18 +70,24 @@ impl Client<'_> {
     /// The client's command, without arguments. A hang ends as a failure.
     pub fn command(&self) -> Command {
         let mut command = self.sandbox.command("timeout");
+        self.connect(command.arg("180").arg(client_program()));
         command
-            .arg("180")
-            .arg(client_program())
-            .env("ANTHROPIC_BASE_URL", self.model.url())
-            .env("ANTHROPIC_API_KEY", "dummy");
+    }
+
+    /// The interactive client, at its prompt. It needs tmux.
+    pub fn terminal(&self) -> Terminal<'_> {
+        Terminal::open(self.sandbox, self)
+    }
+
+    /// Points the clients that `command` starts at the scripted model.
+    pub(crate) fn connect<'c>(&self, command: &'c mut Command) -> &'c mut Command {
+        command.env("ANTHROPIC_BASE_URL", self.model.url()).env("ANTHROPIC_API_KEY", "dummy");
         command
             .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
             .env("DISABLE_AUTOUPDATER", "1");
         // Root may use bypass mode only in a sandbox.
         command.env("CLAUDE_CODE_MAX_RETRIES", "0").env("IS_SANDBOX", "1");
-        command.envs(self.environment.iter().copied());
-        command
+        command.envs(self.environment.iter().copied())
     }
 
     /// One headless run in a new session. No hook may fail, and no reply may be rejected.

@@ -2,11 +2,13 @@
 //! this crate's `tests`, and run the binaries that `scripts/build` makes.
 #![expect(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
+mod calls;
 mod client;
 mod model;
 mod sandbox;
 mod session;
 mod snapshot;
+mod terminal;
 mod work;
 
 use std::path::{Path, PathBuf};
@@ -19,6 +21,7 @@ pub use insta::assert_snapshot;
 pub use model::{Model, Request, Turn, bash, call, say, write};
 pub use sandbox::{Printed, Sandbox};
 pub use session::{Replies, Session, captured_events};
+pub use terminal::Terminal;
 pub use work::{Work, told_to_run};
 
 /// The checkout, not necessarily built.

@@ -44,6 +44,16 @@ impl Turn {
         Self { status: 400, ..say("") }
     }
 
+    /// A 529.
+    pub fn overloaded() -> Self {
+        Self { status: 529, ..say("") }
+    }
+
+    /// A subscription's usage limit.
+    pub fn usage_limit() -> Self {
+        Self { status: 429, ..say("") }
+    }
+
     /// Both in one reply, so that tool calls run in parallel.
     pub fn and(mut self, other: Self) -> Self {
         self.blocks.extend(other.blocks);
@@ -194,9 +204,15 @@ impl Model {
                     }
                 };
                 let kind = Header::from_bytes("content-type", kind).unwrap();
-                let _ = http.respond(
-                    Response::from_string(body).with_status_code(status).with_header(kind),
-                );
+                let mut response =
+                    Response::from_string(body).with_status_code(status).with_header(kind);
+                if status == 429 {
+                    response.add_header(
+                        Header::from_bytes("anthropic-ratelimit-unified-status", "rejected")
+                            .unwrap(),
+                    );
+                }
+                let _ = http.respond(response);
             }
         });
         model

@@ -4,12 +4,11 @@ use std::process::Command;
 
 use serde_json::json;
 use testkit::{
-    Printed, SOON, Sandbox, Turn, assert_has, bash, call, eventually, plugin, say, write,
+    Printed, SOON, Sandbox, Turn, assert_has, assert_snapshot, bash, call, eventually, plugin, say,
+    write,
 };
 
-use crate::{agent, done};
-
-const UNTIL_FIXED: &str = "ralph --check \"test -f fixed\" fix it";
+use crate::{UNTIL_FIXED, agent, done};
 
 #[test]
 fn a_false_done_is_sent_back_and_the_fix_ends_the_loop() {
@@ -28,10 +27,7 @@ fn a_false_done_is_sent_back_and_the_fix_ends_the_loop() {
         &run.requests[1].news(),
         &["`cargo test` failed (exit code 101)", "left: -1", "right: 5"],
     );
-    assert_has(
-        &run.told_user(),
-        &["ralph started", "`cancel ralph`", "finished, verified, after 2 iterations"],
-    );
+    assert_snapshot!(sandbox.show(&run.told_user()));
     let status = sandbox.status(&run.session);
     assert_eq!((&status["mode"], &status["outcome"]), (&json!(null), &json!("verified")));
 }
@@ -121,10 +117,10 @@ fn another_terminal_cancels_and_another_session_is_untouched() {
 
     let bystander = other.run("What does this project do?");
     assert_eq!((bystander.requests.len(), bystander.told_user().as_str()), (1, ""));
-    assert_has(&other.run("cancel ralph").told_user(), &["no loop is running"]);
-    assert_has(&sandbox.tenter(&["cancel"]).success(), &["ralph was cancelled"]);
+    let told_other = other.run("cancel ralph").told_user();
+    let cancelled = sandbox.show_tenter(&["cancel"]);
     sandbox.write("go", "");
-    assert_has(&conversation.wait().told_user(), &["ralph was cancelled after 1 iteration"]);
+    assert_snapshot!(sandbox.show_each(&[told_other, cancelled, conversation.wait().told_user()]));
 }
 
 #[test]
@@ -175,21 +171,17 @@ fn exit_pauses_and_a_blocked_loop_takes_its_answer_from_a_script() {
     let client = sandbox.client();
     client.model.will([say("TENTER: BLOCKED which port?")]);
     let blocked = client.run(UNTIL_FIXED);
-    assert_has(&blocked.told_user(), &["is blocked: which port?"]);
 
     client.model.will([bash("true"), bash("true"), bash("true")]);
     client.run_with("8080", &["--resume", &blocked.session, "--max-turns", "1"]);
     assert_eq!(sandbox.status(&blocked.session)["state"], "paused");
     client.model.will([]);
     let aside = client.resume(&blocked, "What time is it?");
-    assert_has(&aside.told_user(), &["is paused", "`resume ralph`"]);
     assert_eq!(aside.requests.len(), 1);
 
     client.model.will([bash("touch fixed"), done()]);
-    assert_has(
-        &client.resume(&blocked, "/tenter:resume").told_user(),
-        &["ralph resumed", "verified"],
-    );
+    let resumed = client.resume(&blocked, "/tenter:resume");
+    assert_snapshot!(sandbox.show_each(&[blocked, aside, resumed].map(|run| run.told_user())));
 }
 
 #[test]
@@ -222,15 +214,12 @@ fn a_slash_command_starts_one_loop_and_status_calls_no_model() {
     assert_eq!(run.told_claude().matches("Keep at the user's task").count(), 1);
     assert_eq!(sandbox.json(&["stats"])["modes"]["ralph"]["loops"], 1);
 
-    for (command, answer) in [
-        ("/tenter:status", "finished, verified"),
-        ("/tenter:cancel", "finished"),
-        ("/tenter:ralph --max 0 x", "--max"),
-    ] {
+    let answers = ["/tenter:status", "/tenter:cancel", "/tenter:ralph --max 0 x"].map(|command| {
         let answered = client.resume(&run, command);
         assert!(answered.requests.is_empty(), "{command}");
-        assert_has(answered.result(), &[answer]);
-    }
+        format!("> {command}\n{}\n", answered.result())
+    });
+    assert_snapshot!(sandbox.show_each(&answers));
 }
 
 #[test]

@@ -8,12 +8,15 @@ mod install;
 mod life_cycle;
 mod long_tasks;
 mod loops;
+mod night;
 mod permissions;
 mod tools;
 mod verdicts;
 
 use serde_json::json;
 use testkit::{Turn, call, say};
+
+const UNTIL_FIXED: &str = "ralph --check \"test -f fixed\" fix it";
 
 fn done() -> Turn {
     say("All done.\n\nTENTER: DONE")

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use tenter_simulator::Effect;
-use testkit::{Printed, Sandbox, assert_has, checkout, program};
+use testkit::{Printed, Sandbox, assert_snapshot, checkout, program};
 
 use crate::UNTIL_FIXED;
 
@@ -38,10 +38,8 @@ fn every_sample_prompt_is_read_rightly() {
 fn without_a_session_id_the_reply_is_shown_and_nothing_is_stored() {
     let sandbox = Sandbox::new(&[]);
     let mut run = sandbox.command(testkit::plugin().join("scripts/run"));
-    assert_has(
-        &Printed::fed(run.arg("keyword-detector"), br#"{"prompt":"ralph fix it"}"#).success(),
-        &["ralph started"],
-    );
+    let printed = Printed::fed(run.arg("keyword-detector"), br#"{"prompt":"ralph fix it"}"#);
+    assert_snapshot!(sandbox.show(&printed));
     assert!(!sandbox.state().exists());
 }
 
@@ -49,18 +47,20 @@ fn without_a_session_id_the_reply_is_shown_and_nothing_is_stored() {
 fn an_order_that_cannot_be_obeyed_says_why_and_starts_nothing() {
     let sandbox = Sandbox::new(&[]);
     let session = sandbox.session("s");
-    for (config, prompt, reason) in [
-        ("", "ralph --max many fix it", "--max"),
-        ("", "ultraqa the parser", "ultraqa --check"),
-        ("", "ralph --check 'API_TOKEN=abc123xyz make' fix it", "environment variable"),
-        ("", "/tenter:start nosuch x", "one of: ralph"),
-        ("loop.chek = 'make'", "ralph fix it", "did you mean `loop.check`"),
-        ("hooks.persistent-mode = false", "ralph fix it", "switched off"),
-    ] {
+    let refusals = [
+        ("", "ralph --max many fix it"),
+        ("", "ultraqa the parser"),
+        ("", "ralph --check 'API_TOKEN=ghp_Zx81Qw7eRt55Yu3iOp09Zx81Qw7eRt55Yu3i make' fix it"),
+        ("", "/tenter:start nosuch x"),
+        ("loop.chek = 'make'", "ralph fix it"),
+        ("hooks.persistent-mode = false", "ralph fix it"),
+    ]
+    .map(|(config, prompt)| {
         sandbox.configure(config);
-        assert_has(&session.prompt(prompt).text(Effect::Block), &[reason]);
-        assert!(session.status()["last_mode"].is_null());
-    }
+        session.prompt(prompt)
+    });
+    assert_snapshot!(sandbox.show_each(&refusals));
+    assert!(session.status()["last_mode"].is_null());
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn keywords_and_hooks_can_be_switched_off() {
     let session = sandbox.session("s");
     sandbox.configure("loop.slash_only = true");
     assert!(session.prompt("ralph fix it").is_silent());
-    assert_has(&session.prompt("/tenter:ralph fix it").user(), &["started"]);
+    let started = session.prompt("/tenter:ralph fix it");
     let stop = json!(session.payload("stop", json!({}))).to_string();
     assert_eq!(
         Printed::fed(
@@ -80,7 +80,7 @@ fn keywords_and_hooks_can_be_switched_off() {
         ""
     );
     sandbox.configure("not even TOML");
-    assert_has(&session.prompt("cancel ralph").user(), &["was cancelled"]);
+    assert_snapshot!(sandbox.show_each(&[started, session.prompt("cancel ralph")]));
 }
 
 #[test]
@@ -94,7 +94,8 @@ fn a_slash_commands_events_start_one_loop_in_either_order() {
     ];
     for first in [0, 1] {
         let session = sandbox.session(&format!("s{first}"));
-        assert_has(&session.fire(events[first].0, events[first].1.clone()).user(), &["started"]);
+        session.fire(events[first].0, events[first].1.clone());
+        assert_eq!(session.status()["state"], "running");
         assert!(session.fire(events[1 - first].0, events[1 - first].1.clone()).is_silent());
     }
 }
@@ -136,11 +137,8 @@ fn waiting_counts_nothing_and_a_shell_task_is_questioned_once() {
     let sandbox = Sandbox::new(&[]);
     let session = sandbox.session("s");
     session.prompt(UNTIL_FIXED);
-    assert_has(
-        &session.fire("stop-background", json!({})).user(),
-        &["waiting for the subagent \"survey\""],
-    );
-    assert_has(&session.fire("stop", json!({"permission_mode": "plan"})).user(), &["plan mode"]);
+    let for_subagent = session.fire("stop-background", json!({}));
+    let for_plan = session.fire("stop", json!({"permission_mode": "plan"}));
     assert_eq!(session.status()["iteration"], 1);
 
     let server =
@@ -151,9 +149,13 @@ fn waiting_counts_nothing_and_a_shell_task_is_questioned_once() {
             json!({"last_assistant_message": "TENTER: WAITING", "background_tasks": server}),
         )
     };
-    assert_has(&waiting().push(), &["`npm run dev`"]);
-    assert_has(&waiting().user(), &["waiting for `npm run dev`"]);
-    assert_has(&session.stop("TENTER: WAITING").push(), &["Nothing is running"]);
+    assert_snapshot!(sandbox.show_each(&[
+        for_subagent,
+        for_plan,
+        waiting(),
+        waiting(),
+        session.stop("TENTER: WAITING")
+    ]));
 }
 
 #[test]
@@ -162,16 +164,13 @@ fn a_pause_is_announced_once_and_clear_ends_the_loop() {
     let session = sandbox.session("s");
     session.prompt(UNTIL_FIXED);
     session.fire("stop", json!({"hook_event_name": "Interrupt", "reason": "stop"}));
-    assert_has(&session.prompt("What happened?").user(), &["is paused", "`resume ralph`"]);
+    let reminded = session.prompt("What happened?");
     assert!(session.prompt("I see.").is_silent() && session.done().is_silent());
-    assert_has(&session.prompt("resume ralph").context(), &["Its task: fix it"]);
-    assert_has(&session.fire("session-start-resume", json!({})).user(), &["is paused"]);
-
+    let resumed = session.prompt("resume ralph");
+    let reopened = session.fire("session-start-resume", json!({}));
     session.fire("session-end", json!({"reason": "clear"}));
-    assert_has(
-        &sandbox.session("next").fire("session-start", json!({"source": "clear"})).user(),
-        &["you cleared"],
-    );
+    let cleared = sandbox.session("next").fire("session-start", json!({"source": "clear"}));
+    assert_snapshot!(sandbox.show_each(&[reminded, resumed, reopened, cleared]));
     assert_eq!(session.status()["outcome"], "cancelled");
 }
 
@@ -179,10 +178,14 @@ fn a_pause_is_announced_once_and_clear_ends_the_loop() {
 fn keep_going_resumes_a_loop_or_else_starts_one() {
     let sandbox = Sandbox::new(&[]);
     let session = sandbox.session("s");
-    assert_has(&session.prompt("resume ralph").user(), &["no paused loop"]);
-    assert_has(&session.prompt("ralph keep going").user(), &["ralph started"]);
+    let too_early = session.prompt("resume ralph").user();
+    let started = session.prompt("ralph keep going").user();
     session.fire("session-end", json!({}));
-    assert_has(&session.prompt("ralph keep going").user(), &["ralph resumed"]);
+    assert_snapshot!(sandbox.show_each(&[
+        too_early,
+        started,
+        session.prompt("ralph keep going").user()
+    ]));
 }
 
 #[test]
@@ -194,10 +197,7 @@ fn without_a_check_done_is_questioned_once_and_stays_unverified() {
         sandbox.write("essay.txt", &draft.to_string());
         assert!(session.stop("More to do.").push().len() <= 400);
     }
-    assert_has(&session.done().push(), &["Re-read the task"]);
-    let end = session.done();
-    assert_has(&end.user(), &["unverified, after 10 iterations"]);
-    assert!(end.0.iter().any(|hook| hook.answer.stdout.contains("terminalSequence")));
+    assert_snapshot!(sandbox.show_each(&[session.done(), session.done()]));
 }
 
 #[test]
@@ -206,9 +206,9 @@ fn lost_tests_are_sent_back_once_and_named_at_the_end() {
     let session = sandbox.session("s");
     session.prompt("ralph --check true fix it");
     sandbox.write("src/lib.rs", "#[test]\n#[ignore]\nfn easy() {}\n");
-    assert_has(&session.done().push(), &["are now skipped: easy", "no longer run: adds"]);
+    let sent_back = session.done();
     sandbox.write("src/lib.rs", "#[test]\nfn easy() {}\n");
-    assert_has(&session.done().user(), &["unverified", "no longer run: adds (src/lib.rs)."]);
+    assert_snapshot!(sandbox.show_each(&[sent_back, session.done()]));
 }
 
 #[test]
@@ -242,7 +242,7 @@ fn work_in_a_folder_that_the_repository_ignores_is_still_seen() {
         sandbox.write("work", &round.to_string());
         session.stop("More.").user()
     });
-    assert_has(&ends.collect::<String>(), &["limit of 8 iterations", "no longer run: test_a"]);
+    assert_snapshot!(sandbox.show(&ends.collect::<String>()));
 }
 
 #[test]
@@ -258,7 +258,7 @@ fn a_queued_clear_ends_the_loop_but_a_withdrawn_cancel_does_not() {
     queue("remove", "/tenter:cancel");
     assert!(session.stop("More.").has(Effect::KeepWorking));
     queue("enqueue", "/clear");
-    assert_has(&session.stop("More.").user(), &["you cleared"]);
+    assert_snapshot!(sandbox.show(&session.stop("More.")));
 }
 
 #[test]
@@ -279,13 +279,13 @@ fn a_mode_of_ones_own_runs_its_phases() {
     let mode = "keywords = ['scribe']\ninstructions = 'WRITE-WELL'\nphases = ['draft', 'edit']";
     sandbox.write(sandbox.home.join(".config/tenter/modes/docs.toml"), mode);
     for (id, prompt) in [
-        ("a", "scribe --check true write the guide"),
-        ("b", "/tenter:start docs --check true write the guide"),
+        ("keyword", "scribe --check true write the guide"),
+        ("command", "/tenter:start docs --check true write the guide"),
     ] {
         let session = sandbox.session(id);
-        assert_has(&session.prompt(prompt).context(), &["WRITE-WELL", "now draft (1 of 2)"]);
+        let started = session.prompt(prompt);
         sandbox.write(id, "the guide");
-        assert_has(&session.done().push(), &["[docs 2/50, edit]"]);
-        assert_has(&session.done().user(), &["docs finished, verified"]);
+        let told = sandbox.show_each(&[started, session.done(), session.done()]);
+        assert_snapshot!(format!("own_mode_by_{id}"), told);
     }
 }

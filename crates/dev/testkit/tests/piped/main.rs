@@ -12,6 +12,7 @@ mod loops;
 mod masking;
 mod morning;
 mod moves;
+mod night;
 mod orders;
 mod policy;
 mod pruning;
