@@ -45,7 +45,7 @@ pub struct LoopChoice {
 impl LoopChoice {
     pub fn find<'a>(&self, context: &'a Context) -> Result<(SessionState<'a>, StoredLoop)> {
         if let Some(id) = &self.session {
-            let state = find(context, id)?;
+            let state = last_successor(context, find(context, id)?)?;
             let stored = state.latest_loop()?;
             return Ok((state, stored.with_context(|| format!("no session {id} has had a loop"))?));
         }
@@ -191,7 +191,7 @@ fn find<'a>(context: &'a Context, id: &str) -> Result<SessionState<'a>> {
 /// The session in which the loop of `state` goes on now.
 fn last_successor<'a>(context: &'a Context, state: SessionState<'a>) -> Result<SessionState<'a>> {
     match state.successor()? {
-        Some(id) if state.live_loop()?.is_none() => {
+        Some(id) if state.latest_loop()?.is_none() => {
             last_successor(context, SessionState::named(context, &id)?)
         }
         _ => Ok(state),

@@ -91,9 +91,9 @@ impl Loop {
 
     /// Holds the loop, at the user's wish, until [`resume`](Self::resume).
     pub fn pause(&mut self, why: &str, now: Tick) {
-        if !matches!(self.state, State::Paused { .. }) {
+        if self.is_live() && !matches!(self.state, State::Paused { .. }) {
             self.enter(State::Paused { why: why.into(), announced: false }, now);
-            self.is_call_due &= !self.is_live();
+            self.is_call_due = false;
         }
     }
 

@@ -29,7 +29,8 @@ enum Event {
 }
 
 fn long_text() -> impl Strategy<Value = String> {
-    (0..3000_usize).prop_map(|length| "é한 ".chars().cycle().take(length).collect())
+    prop_oneof![9 => 0..40_usize, 1 => 0..3000_usize]
+        .prop_map(|length| "é한 ".chars().cycle().take(length).collect())
 }
 
 fn loops() -> impl Strategy<Value = Loop> {

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::UNIX_EPOCH;
 
 use serde_json::{Value, json};
 use tiny_http::{Header, Response, Server};
@@ -107,6 +108,18 @@ impl Turn {
     }
 }
 
+fn usage_limit_headers() -> impl Iterator<Item = Header> {
+    let in_an_hour = (UNIX_EPOCH.elapsed().unwrap().as_secs() + 3600).to_string();
+    let fields = [
+        ("status", "rejected".into()),
+        ("representative-claim", "five_hour".into()),
+        ("reset", in_an_hour),
+    ];
+    fields.into_iter().map(|(name, value)| {
+        Header::from_bytes(format!("anthropic-ratelimit-unified-{name}"), value).unwrap()
+    })
+}
+
 /// What the client sent to the model.
 #[derive(Clone, Debug)]
 pub struct Request(pub Value);
@@ -207,10 +220,7 @@ impl Model {
                 let mut response =
                     Response::from_string(body).with_status_code(status).with_header(kind);
                 if status == 429 {
-                    response.add_header(
-                        Header::from_bytes("anthropic-ratelimit-unified-status", "rejected")
-                            .unwrap(),
-                    );
+                    usage_limit_headers().for_each(|header| response.add_header(header));
                 }
                 let _ = http.respond(response);
             }

@@ -20,13 +20,12 @@ use tenter_simulator::Fired;
 use crate::{Printed, Replies, Sandbox, checkout};
 
 /// What differs from run to run, and what stands in its place.
-static FILTERS: LazyLock<[(Regex, &str); 8]> = LazyLock::new(|| {
+static FILTERS: LazyLock<[(Regex, &str); 7]> = LazyLock::new(|| {
     [
         (r"\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b", "[id]"),
         (r"\b[0-9a-f]{16,}\b", "[id]"),
         (r"\b\d{4}-\d\d-\d\dT[\d:.]+Z", "[date]"),
         (r"\b[A-Z][a-z]{2} \d\d \d\d:\d\d:\d\d\b", "[date]"),
-        (r"\b127\.0\.0\.1:\d+", "[model]"),
         (r" +\d+\.\d ms\b", " [time]"),
         (r"\b(\d+m )?\d+s\b", "[time]"),
         (concat!(r"\b", env!("CARGO_PKG_VERSION"), r"\b"), "[version]"),

@@ -92,6 +92,9 @@ pub(super) struct TokenMeter {
     transcript: Option<PathBuf>,
     tally: Tally,
     subagent_tokens: u64,
+    /// Those that an earlier transcript held after the last reading.
+    #[serde(default)]
+    left_behind: u64,
 }
 
 impl Timeline {
@@ -157,6 +160,7 @@ impl TokenMeter {
     /// Counts on in `transcript`, from where `stored` has read it to, if that is another file.
     pub fn follow(&mut self, transcript: Option<&PathBuf>, stored: &StoredLoop) {
         if self.transcript.as_ref() != transcript {
+            self.left_behind += self.read_transcript();
             self.transcript = transcript.cloned();
             self.tally = Tally::after(stored.cursor);
         }
@@ -164,13 +168,20 @@ impl TokenMeter {
 
     /// The tokens since the last reading. Those that cannot be read now come with the next.
     pub fn read(&mut self, state: &SessionState) -> u64 {
-        let before = self.tally.tokens() + self.subagent_tokens;
-        if let Some(transcript) = self.transcript.as_deref().and_then(Transcript::open) {
-            let _ = transcript.count_tokens(&mut self.tally);
-        }
+        let earlier_subagent_tokens = self.subagent_tokens;
         if let Ok(roster) = state.roster() {
             (_, self.subagent_tokens) = roster.totals();
         }
-        (self.tally.tokens() + self.subagent_tokens).saturating_sub(before)
+        self.read_transcript()
+            + std::mem::take(&mut self.left_behind)
+            + self.subagent_tokens.saturating_sub(earlier_subagent_tokens)
+    }
+
+    fn read_transcript(&mut self) -> u64 {
+        let before = self.tally.tokens();
+        if let Some(transcript) = self.transcript.as_deref().and_then(Transcript::open) {
+            let _ = transcript.count_tokens(&mut self.tally);
+        }
+        self.tally.tokens().saturating_sub(before)
     }
 }

@@ -23,7 +23,7 @@ const RECORDING_TIME: Duration = Duration::from_secs(10);
 /// A client that has taken over a turn shows it well within this time.
 const IDLE_TIME: Duration = Duration::from_secs(3);
 
-/// The client's names for errors that pass. A lost connection is `unknown`.
+/// The client's names for errors that pass.
 const TEMPORARY_ERRORS: &str = "rate_limit overloaded server_error max_output_tokens unknown";
 
 impl OpenSession<'_> {
@@ -37,7 +37,7 @@ impl OpenSession<'_> {
         };
         let error = ApiError {
             description: description(event),
-            is_temporary: listed(TEMPORARY_ERRORS, &event.error),
+            is_temporary: is_temporary(event),
             follows_work,
         };
         self.state.update_loop(|stored| {
@@ -116,6 +116,13 @@ impl OpenSession<'_> {
     fn time_to_retry(&self, stored: &StoredLoop) -> Option<Duration> {
         stored.run.time_to_retry(self.state.now())
     }
+}
+
+/// The client calls a request that the API has rejected `unknown` too, and that would fail again.
+fn is_temporary(event: &StopFailure) -> bool {
+    let message = event.last_assistant_message.as_deref().unwrap_or_default();
+    let is_rejected = event.error == "unknown" && message.starts_with("API Error: 400");
+    listed(TEMPORARY_ERRORS, &event.error) && !is_rejected
 }
 
 /// The client's own first sentence, which is the only place that says when a usage limit resets.

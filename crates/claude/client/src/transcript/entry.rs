@@ -53,6 +53,8 @@ pub enum Entry<'a> {
         id: &'a str,
         /// All that the model read and wrote for it, cached tokens included.
         tokens: u64,
+        /// Whether it was paid for in another session, from which this one was forked.
+        is_copy: bool,
     },
     /// The conversation was summarised.
     Compacted,

@@ -126,7 +126,7 @@ impl Transcript {
         let Cursor { resume, seen } = tally.cursor;
         let end = self.size.min(resume + MAX_COUNTED);
         tally.cursor = self.scan_range(resume..end, seen, &[Topic::Usage], |entry| {
-            if let Entry::Reply { id, tokens } = entry {
+            if let Entry::Reply { id, tokens, is_copy: false } = entry {
                 // A reply takes one row for each of its blocks, and the last has the final count.
                 if id.is_empty() || id != tally.last_id {
                     tally.earlier = tally.tokens();

@@ -34,6 +34,9 @@ pub(crate) struct Row<'a> {
     prompt_source: Option<&'a str>,
     #[serde(rename = "rowSource")]
     source: Option<&'a str>,
+    session_id: Option<&'a str>,
+    #[serde(rename = "session_id")]
+    first_session_id: Option<&'a str>,
 }
 
 #[derive(Default, Deserialize)]
@@ -124,6 +127,11 @@ pub(crate) struct Block<'a> {
 }
 
 impl Row<'_> {
+    /// Whether a fork or a move has copied it from another session's transcript.
+    pub fn is_copy(&self) -> bool {
+        self.session_id.zip(self.first_session_id).is_some_and(|(own, first)| own != first)
+    }
+
     pub fn time(&self) -> Option<DateTime<Utc>> {
         self.timestamp?.parse().ok()
     }

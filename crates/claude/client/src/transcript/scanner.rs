@@ -88,7 +88,11 @@ impl<'a> Scanner<'a> {
             }
             // The client writes API errors as replies without tokens.
             ("assistant", _) if self.wants(Topic::Usage) && row.message.usage.total() > 0 => {
-                visit(Entry::Reply { id: row.message.id, tokens: row.message.usage.total() });
+                visit(Entry::Reply {
+                    id: row.message.id,
+                    tokens: row.message.usage.total(),
+                    is_copy: row.is_copy(),
+                });
             }
             ("system", Some("compact_boundary")) if self.wants(Topic::Usage) => {
                 visit(Entry::Compacted);

@@ -1,5 +1,6 @@
 //! A loop with nobody at the keyboard. The ignored tests need tmux, and wait out real backoffs.
 
+use regex::Regex;
 use serde_json::{Value, json};
 use testkit::{Sandbox, Terminal, Turn, assert_snapshot, bash, call, say, write};
 
@@ -24,11 +25,12 @@ fn wait_for_status(terminal: &Terminal, sandbox: &Sandbox, field: &str, value: &
     terminal.wait_until(&format!("{field} is {value}"), || latest_status(sandbox)[field] == value);
 }
 
-/// The lines of the log that the loop's own hooks wrote, without their dates.
+/// What the hooks decided, without what differs from run to run.
 fn log_of_loop(sandbox: &Sandbox) -> String {
     let log = sandbox.tenter(&["log", "-n", "100"]).success();
-    let lines = log.lines().filter(|line| !line.contains(" notify ") && !line.contains("memory"));
-    sandbox.show(&lines.collect::<Vec<_>>().join("\n"))
+    let lines: Vec<_> = log.lines().filter(|line| !line.contains(" notify ")).collect();
+    let varying = Regex::new(r"\b[0-9a-f]{8}\b|\d+ bytes|resets [^)]*\)").unwrap();
+    varying.replace_all(&sandbox.show(&lines.join("\n")), "[…]").into_owned()
 }
 
 #[test]
@@ -68,6 +70,7 @@ fn one_whole_night() {
     assert_snapshot!("night_calls", sandbox.calls(1));
     let morning = ["report", "diff", "undo"].map(|command| sandbox.show_tenter(&[command]));
     assert_snapshot!("night_morning", morning.concat());
+    assert_eq!(sandbox.json(&["report", "--session", &first_id]), sandbox.json(&["report"]));
     assert_eq!(sandbox.shell("git status --short"), " M README\n");
     assert_eq!(sandbox.read("README"), "The user's own words, not committed.\n");
 }
