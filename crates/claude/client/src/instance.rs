@@ -1,13 +1,13 @@
 //! One running client: what it is doing, and where it has sent its conversation.
 
-use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
+use std::fs;
 use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
 use tenter_process::ProcessIdentity;
 
+use crate::transcript::Transcript;
 use crate::{Conversation, variables};
 
 /// The row that names the new session is among a transcript's last.
@@ -71,10 +71,7 @@ impl Conversation {
 
 /// The session named at the end of `transcript`, unless the conversation went on here after all.
 fn continued_in(transcript: &Path) -> Option<String> {
-    let mut file = File::open(transcript).ok()?;
-    file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
-    let mut tail = Vec::new();
-    file.take(TAIL_BYTES).read_to_end(&mut tail).ok()?;
+    let tail = Transcript::open(transcript)?.last_bytes(TAIL_BYTES).ok()?;
     let rows = tail.rsplit(|&byte| byte == b'\n');
     let mut rows = rows.filter_map(|row| serde_json::from_slice::<Value>(row).ok());
     let last = rows.find(|row| row["type"] == "continued-in" || row["type"] == "assistant")?;

@@ -10,6 +10,7 @@ mod scanner;
 mod subagent;
 
 use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 
@@ -136,6 +137,14 @@ impl Transcript {
             }
         })?;
         Ok(end == self.size)
+    }
+
+    /// Its end, which may begin in mid-row.
+    pub(crate) fn last_bytes(mut self, length: u64) -> io::Result<Vec<u8>> {
+        self.file.seek(SeekFrom::Start(self.size.saturating_sub(length)))?;
+        let mut bytes = Vec::new();
+        self.file.take(length).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     fn scan_range(
