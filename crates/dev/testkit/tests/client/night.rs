@@ -104,9 +104,9 @@ fn a_move_during_the_check_wakes_claude_in_the_new_session() {
             .submit("ralph --check 'test -f fixed || { touch ../checking; sleep 600; }' fix it");
         terminal.wait_until("the check runs", || sandbox.has("../checking"));
         if keys == "Left" {
-            terminal.press(keys)
+            terminal.press(keys);
         } else {
-            terminal.submit(keys)
+            terminal.submit(keys);
         }
         wait_for_status(&terminal, &sandbox, "outcome", "verified");
     }
