@@ -84,17 +84,18 @@ impl<'w, 'a> Losses<'w, 'a> {
         let Some(uncommitted) = self.work.all_uncommitted(top) else {
             return self.paths.push(path);
         };
-        for entry in uncommitted.iter() {
-            if let Ok(inside) = entry.path.strip_prefix(&path) {
-                let is_picked = |names| inside.iter().any(|name| is_named(names, name.as_ref()));
-                let mut between = entry.path.ancestors().take_while(|it| *it != path);
-                if entry.path.symlink_metadata().is_ok()
-                    && !between.any(disposable::is_build_output)
-                {
-                    self.add_entry(entry, names.filter(|names| !is_picked(names)));
-                }
-            } else if path.starts_with(&entry.path) {
-                self.add_within(entry, &path, names);
+        let position_of =
+            |path: &Path| uncommitted.binary_search_by(|it| it.path.as_path().cmp(path));
+        if let Some(position) = path.ancestors().skip(1).find_map(|it| position_of(it).ok()) {
+            return self.add_within(&uncommitted[position], &path, names);
+        }
+        let (Ok(first) | Err(first)) = position_of(&path);
+        for entry in &uncommitted[first..] {
+            let Ok(inside) = entry.path.strip_prefix(&path) else { break };
+            let is_picked = |names| inside.iter().any(|name| is_named(names, name.as_ref()));
+            let mut between = entry.path.ancestors().take_while(|it| *it != path);
+            if entry.path.symlink_metadata().is_ok() && !between.any(disposable::is_build_output) {
+                self.add_entry(entry, names.filter(|names| !is_picked(names)));
             }
         }
     }

@@ -118,12 +118,12 @@ impl<'a> Work<'a> {
         Some(format!("uncommitted work in {}", losses.description()?))
     }
 
-    /// All that is uncommitted in the work tree whose top is `top`.
+    /// All that is uncommitted in the work tree whose top is `top`, sorted by path.
     pub fn all_uncommitted(&mut self, top: &Path) -> Option<Rc<[Uncommitted]>> {
         if !self.statuses.contains_key(top) {
             let all =
                 self.ask(Some(top), |it, top| it.uncommitted(top, &[], Files::ChangedNewOrIgnored));
-            self.statuses.insert(top.to_owned(), all.map(Rc::from));
+            self.statuses.insert(top.to_owned(), all.map(sorted));
         }
         self.statuses.get(top)?.clone()
     }
@@ -166,4 +166,9 @@ impl<'a> Work<'a> {
         listed("main master * -", &branch)
             || self.ask(folder, |it, folder| it.default_branch(folder)) == Some(branch)
     }
+}
+
+fn sorted(mut entries: Vec<Uncommitted>) -> Rc<[Uncommitted]> {
+    entries.sort_by(|a, b| a.path.cmp(&b.path));
+    entries.into()
 }
