@@ -109,7 +109,10 @@ fn inert(line: &str) -> String {
         [before, code, after] if !code.is_empty() && is_harmless(before) && is_harmless(after) => {
             word.into()
         }
-        _ => code_span(word),
+        _ => {
+            let code = word.trim_end_matches([',', '.', ';']);
+            code_span(code) + &word[code.len()..]
+        }
     });
     words.collect::<Vec<String>>().join(" ")
 }
@@ -131,7 +134,7 @@ mod tests {
     fn markup_links_and_mentions_become_code() {
         for (text, markdown) in [
             ("`cargo test` passed: (2 new).", "`cargo test` passed: (2 new)."),
-            ("Fixes #12, cc @team", "Fixes `#12,` cc `@team`"),
+            ("Fixes #12, cc @team", "Fixes `#12`, cc `@team`"),
             ("![x](http://a.b) <img> www.a.b", "`![x](http://a.b)` `<img>` `www.a.b`"),
             ("src/__init__.py `a`*b*", "`src/__init__.py` `` `a`*b* ``"),
             ("``` <b> `", "```` ``` <b> ` ````"),

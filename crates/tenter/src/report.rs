@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
+use tenter_engine::Outcome;
 use tenter_runtime::Context;
 use tenter_session::history::{self, Iteration, Tests};
 use tenter_text::{code_span, count, elapsed, list, one_line};
@@ -78,8 +79,11 @@ impl Report {
 
 /// Adds all of one loop's story to `page`.
 pub fn tell_story(page: &mut Page, report: &history::Report, room: Room) {
-    let standing = report.outcome.map(|outcome| outcome.to_string());
-    let standing = standing.as_deref().or(report.state).unwrap_or_default();
+    let standing = match report.outcome {
+        Some(Outcome::Limit) => "stopped at its limit".into(),
+        Some(outcome) => outcome.to_string(),
+        None => report.state.unwrap_or_default().into(),
+    };
     page.title(&format!("Tenter: {standing}"));
     page.paragraph(&report.summary);
     add_concerns(page, &report.concerns, room);

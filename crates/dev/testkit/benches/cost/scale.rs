@@ -11,8 +11,8 @@ use crate::timing::{Volley, medians};
 
 pub fn run(_: &Path) {
     println!("| Case | Tenter, ms | Beside | ms | Ratio |\n|---|--:|---|--:|--:|");
-    stops_in_a_loop(1000);
-    stops_in_a_loop(100_000);
+    loops(1000);
+    loops(100_000);
     transcripts();
     large_inputs();
     skills();
@@ -26,33 +26,77 @@ fn hooks(sandbox: &Sandbox, session: &Session, event: &str, fields: Value) -> Vo
     Volley::of(plugin(), sandbox, &session.payload(event, fields))
 }
 
-fn stops_in_a_loop(files: usize) {
-    let sandbox = Sandbox::new(&[]);
+/// Stands in for a test runner that takes no time. Bash 5 notes when each run began.
+const CHECK: &str = "echo $EPOCHREALTIME >> ~/runs
+printf 'running 1 test\\ntest t0 ... ok\\n\\ntest result: ok. 1 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out\\n'
+";
+const CHANGED_FILES: usize = 20;
+
+fn large_project(files: usize) -> Sandbox {
+    let sandbox = Sandbox::new(&[("check.sh", CHECK)]);
     for number in 0..files {
-        sandbox.write(
-            format!("src/m{}/f{number}.rs", number / 100),
-            &format!("#[test]\nfn t{number}() {{}}\n"),
-        );
+        sandbox.write(source_file(number), &format!("fn f{number}() {{}}\n"));
     }
     // Until its index is older than they are, git reads fresh files whole at every look.
     sandbox.shell("git add -A && git -c gc.auto=0 commit -qm files && sleep 2 && git status");
-    let session = sandbox.session("s");
-    session.prompt("ralph --max 1000 --check false fix it");
+    sandbox
+}
+
+fn source_file(number: usize) -> String {
+    format!("src/m{}/f{number}.rs", number / 100)
+}
+
+fn git(sandbox: &Sandbox, arguments: &[&str]) -> Volley {
     let mut git = sandbox.command("git");
-    git.arg("status");
-    let mut git = Volley::new(vec![git], &serde_json::Map::new());
-    for (case, message) in
-        [("Stop in a loop", "More to do."), ("Stop with a failing check", "TENTER: DONE")]
+    git.args(arguments);
+    Volley::new(vec![git], &serde_json::Map::new())
+}
+
+fn loops(files: usize) {
+    let sandbox = large_project(files);
+    let change_files = |mark: String| {
+        for number in (0..files).step_by(files / CHANGED_FILES) {
+            sandbox.write(source_file(number), &format!("fn f{number}() {{}} // {mark}\n"));
+        }
+    };
+    let session = sandbox.session("s");
+    let order = "ralph --check 'bash check.sh' fix it";
+    let stop =
+        |message| hooks(&sandbox, &session, "stop", json!({"last_assistant_message": message}));
+    let mut start = hooks(&sandbox, &session, "prompt", json!({"prompt": order}));
+    let mut more_to_do = stop("More to do.");
+    let mut done = stop("TENTER: DONE");
+    let mut status = git(&sandbox, &["status"]);
+    let [start, save, done, status] = medians(11, |round| {
+        let start = start.time();
+        change_files(format!("first in {round}"));
+        let save = more_to_do.time();
+        change_files(format!("second in {round}"));
+        let done = done.time();
+        assert_eq!(session.status()["outcome"], "verified");
+        [start, save, done, status.time()]
+    });
+    for (case, time) in
+        [("Start of a loop", start), ("Stop that saves 20 files", save), ("DONE", done)]
     {
-        let mut stop =
-            hooks(&sandbox, &session, "stop", json!({"last_assistant_message": message}));
-        let times = medians(21, |round| {
-            sandbox.write("src/m0/f0.rs", &format!("// {case} {round}"));
-            [stop.time(), git.time()]
-        });
-        assert_eq!(session.status()["state"], "running");
-        row(&format!("{case}, {files} files"), "`git status`", times);
+        row(&format!("{case}, {files} files"), "`git status`", [time, status]);
     }
+
+    // A changed script makes Tenter run its starting version in a copy, right after the new one.
+    let mut add_worktree = git(&sandbox, &["worktree", "add", "--detach", "../worktree"]);
+    let times = medians(if files > 10_000 { 3 } else { 11 }, |_| {
+        sandbox.write("check.sh", CHECK);
+        session.prompt(order);
+        sandbox.write("check.sh", &format!("{CHECK}true\n"));
+        sandbox.write(sandbox.home.join("runs"), "");
+        session.done();
+        let runs = sandbox.read(sandbox.home.join("runs"));
+        let runs: Vec<f64> = runs.lines().map(|began| began.parse().unwrap()).collect();
+        let theirs = add_worktree.time();
+        sandbox.shell("git worktree remove --force ../worktree");
+        [(runs[1] - runs[0]) * 1000.0, theirs]
+    });
+    row(&format!("Scratch copy, {files} files"), "`git worktree add`", times);
 }
 
 /// A prompt, then ten rounds of an edit and a test run, each row about as long as real ones.

@@ -9,6 +9,7 @@ mod life_cycle;
 mod long_tasks;
 mod loops;
 mod night;
+mod morning;
 mod permissions;
 mod tools;
 mod verdicts;

@@ -45,7 +45,7 @@ fn edits_made_while_the_loop_was_paused_or_blocked_are_kept() {
     let sandbox = Sandbox::new(&[("poem", POEM)]);
     let session = started(&sandbox);
     sandbox.shell("sed -i s/one/ONE/ poem");
-    session.fire("stop", json!({"hook_event_name": "Interrupt", "reason": "user"}));
+    session.fire("stop", json!({"hook_event_name": "Interrupt", "reason": "stop"}));
     sandbox.shell("sed -i s/three/3/ poem");
     session.prompt("resume ralph");
     sandbox.shell("sed -i s/five/FIVE/ poem");
