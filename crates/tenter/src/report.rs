@@ -110,7 +110,7 @@ pub fn tell_story(page: &mut Page, report: &history::Report, room: Room) {
     let unsaved = report
         .not_saved
         .iter()
-        .map(|file| ("not saved".into(), format!("{}: {}", file.path, file.cause)));
+        .map(|file| ("unsaved".into(), format!("{}: {}", file.path, file.cause)));
     add_entries(page, unsaved, room);
     if let Some(iteration) = report.undone_to {
         page.entry("undone", &format!("the files were taken back to before iteration {iteration}"));
@@ -157,7 +157,7 @@ fn add_iterations(page: &mut Page, report: &history::Report, room: Room) {
     }
     add_in_full(page, last, room);
     if last.words.is_none() {
-        let is_under_way = report.state == Some("running");
+        let is_under_way = report.state.is_some();
         page.detail("ended", if is_under_way { "not yet" } else { "before Claude had finished" });
     }
 }

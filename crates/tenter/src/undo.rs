@@ -1,7 +1,10 @@
 //! `tenter undo`.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use clap::Args;
+use serde::Serialize;
 use serde_json::{Value, json};
 use tenter_runtime::Context;
 use tenter_session::history::{Goal, Undone};
@@ -29,11 +32,22 @@ pub struct Undo {
     /// Take back the latest undo
     #[arg(long, conflicts_with = "iteration")]
     redo: bool,
-    /// Put back files that you have edited too; your versions are saved for --redo
+    /// Also put back files where your edits do not merge; your versions are saved for --redo
     #[arg(long)]
     force: bool,
     #[command(flatten)]
     choice: LoopChoice,
+}
+
+/// What became of a file, in the order in which they are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Action {
+    Restored,
+    Removed,
+    Merged,
+    Overwritten,
+    Kept,
 }
 
 impl Undo {
@@ -46,82 +60,11 @@ impl Undo {
         };
         let other_edits = if self.force { OtherEdits::Overwrite } else { OtherEdits::Keep };
         let undone = history.undo(goal, other_edits)?;
-        let mut output = Output::new(self.json(goal, &undone));
-        self.list_files(&mut output, goal, &undone);
+        let mut output = Output::new(json(goal, &undone));
+        list_files(&mut output, goal, &undone);
         self.advise(&mut output, goal, &undone);
         let has_failed = undone.obstacles.values().any(|it| *it != Obstacle::Ignored);
         Ok(output.exit_with(has_failed.into()))
-    }
-
-    /// The files in each of these, in the order in which they are shown.
-    fn actions(&self, undone: &Undone) -> [(&'static str, Vec<String>); 5] {
-        let [mut restored, mut removed, mut merged, mut overwritten] = Default::default();
-        for (path, change) in &undone.changes.0 {
-            let list: &mut Vec<_> =
-                match (undone.edited_by_others.binary_search(path), change.after) {
-                    (Ok(_), _) if self.force => &mut overwritten,
-                    (Ok(_), _) => &mut merged,
-                    (Err(_), Some(_)) => &mut restored,
-                    (Err(_), None) => &mut removed,
-                };
-            list.push(quoted(path));
-        }
-        let left_alone = undone.left_alone.iter().map(|path| quoted(path)).collect();
-        [
-            ("restored", restored),
-            ("removed", removed),
-            ("merged", merged),
-            ("overwritten", overwritten),
-            ("kept", left_alone),
-        ]
-    }
-
-    fn json(&self, goal: Goal, undone: &Undone) -> Value {
-        let not_restored = undone.obstacles.iter().map(|(path, obstacle)| {
-            let mut entry = json!(obstacle);
-            entry["path"] = quoted(path).into();
-            entry
-        });
-        let mut json = json!({
-            "before_iteration": if let Goal::Before(iteration) = goal { Some(iteration) } else { None },
-            "not_restored": not_restored.collect::<Vec<_>>(),
-            "head_moved_from": undone.head_moved_from,
-        });
-        for (action, paths) in self.actions(undone) {
-            json[action] = paths.into();
-        }
-        json
-    }
-
-    fn list_files(&self, output: &mut Output, goal: Goal, undone: &Undone) {
-        let moment = match goal {
-            Goal::Before(1) => "the start of the loop".into(),
-            Goal::Before(iteration) => format!("before iteration {iteration}"),
-            Goal::Redo => "before the undo".into(),
-        };
-        output.line(match undone.changes.0.len() {
-            0 if undone.obstacles.is_empty() => {
-                format!("Nothing is left to take back to {moment}.")
-            }
-            files => format!("Took {} back to {moment}.", count(files, "file")),
-        });
-        for (action, paths) in self.actions(undone) {
-            let (remark, shown) = match action {
-                "merged" => (": your edits are still in it", usize::MAX),
-                "overwritten" => (": your version is saved", usize::MAX),
-                "kept" => (": not the loop's change", SHOWN_FILES),
-                _ => ("", SHOWN_FILES),
-            };
-            for path in paths.iter().take(shown) {
-                output.line(format!("  {action:13}{path}{remark}"));
-            }
-            if paths.len() > shown {
-                output.line(format!("  {action:13}and {} more", paths.len() - shown));
-            }
-        }
-        for (path, obstacle) in &undone.obstacles {
-            output.styled(BAD, "  not restored ", format!("{}: {obstacle}", quoted(path)));
-        }
     }
 
     fn advise(&self, output: &mut Output, goal: Goal, undone: &Undone) {
@@ -147,5 +90,67 @@ impl Undo {
                 "Ignored files are not covered. `tenter undo --redo{option}` takes this back."
             ));
         }
+    }
+}
+
+fn files_by_action(undone: &Undone) -> BTreeMap<Action, Vec<String>> {
+    use Action::{Kept, Merged, Overwritten, Removed, Restored};
+    let mut files = BTreeMap::from([Restored, Removed, Merged, Overwritten].map(|it| (it, vec![])));
+    for (path, change) in &undone.changes.0 {
+        let action = match (undone.edited_by_others.get(path), change.after) {
+            (Some(OtherEdits::Overwrite), _) => Overwritten,
+            (Some(OtherEdits::Keep), _) => Merged,
+            (None, Some(_)) => Restored,
+            (None, None) => Removed,
+        };
+        files.entry(action).or_default().push(quoted(path));
+    }
+    files.insert(Kept, undone.left_alone.iter().map(|path| quoted(path)).collect());
+    files
+}
+
+fn json(goal: Goal, undone: &Undone) -> Value {
+    let not_restored = undone.obstacles.iter().map(|(path, obstacle)| {
+        let mut entry = json!(obstacle);
+        entry["path"] = quoted(path).into();
+        entry
+    });
+    let mut json = json!(files_by_action(undone));
+    json["not_restored"] = not_restored.collect();
+    json["head_moved_from"] = json!(undone.head_moved_from);
+    json["before_iteration"] = match goal {
+        Goal::Before(iteration) => iteration.into(),
+        Goal::Redo => Value::Null,
+    };
+    json
+}
+
+fn list_files(output: &mut Output, goal: Goal, undone: &Undone) {
+    let moment = match goal {
+        Goal::Before(1) => "the start of the loop".into(),
+        Goal::Before(iteration) => format!("before iteration {iteration}"),
+        Goal::Redo => "before the undo".into(),
+    };
+    output.line(match undone.changes.0.len() {
+        0 if undone.obstacles.is_empty() => format!("Nothing is left to take back to {moment}."),
+        files => format!("Took {} back to {moment}.", count(files, "file")),
+    });
+    for (action, paths) in files_by_action(undone) {
+        let (label, remark, shown) = match action {
+            Action::Restored => ("restored", "", SHOWN_FILES),
+            Action::Removed => ("removed", "", SHOWN_FILES),
+            Action::Merged => ("merged", ": your edits are still in it", usize::MAX),
+            Action::Overwritten => ("overwritten", ": your version is saved", usize::MAX),
+            Action::Kept => ("kept", ": not the loop's change", SHOWN_FILES),
+        };
+        for path in paths.iter().take(shown) {
+            output.line(format!("  {label:13}{path}{remark}"));
+        }
+        if paths.len() > shown {
+            output.line(format!("  {label:13}and {} more", paths.len() - shown));
+        }
+    }
+    for (path, obstacle) in &undone.obstacles {
+        output.styled(BAD, "  not restored ", format!("{}: {obstacle}", quoted(path)));
     }
 }

@@ -17,7 +17,7 @@ pub use git::{Status, ask_git, status};
 pub use history::{
     Change, Changes, ContentId, FileKind, FileVersion, History, LineKind, MAX_SAVED_FILE, Obstacle,
     OtherEdits, Patch, Replacement, SavedFile, Scope, Tree, UndoPlan, copy_work_tree, path_of,
-    quoted,
+    put_back_like, quoted,
 };
 pub use stamp::Stamp;
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use tenter_toolchains::{Role, Version, role};
-use tenter_worktree::{Change, Changes, FileKind, Obstacle, SavedFile};
+use tenter_worktree::{Change, Changes, Obstacle, SavedFile, put_back_like};
 
 use super::LoopHistory;
 
@@ -83,8 +83,12 @@ impl LoopHistory<'_> {
         let mut starting = routes.map(|route| route.starting_version(&diff.path, start, now));
         match starting.find(|version| !matches!(version, Version::Current)) {
             Some(Version::Content(content)) => {
-                let kind = before.as_ref().map_or(FileKind::Regular(0o644), |(kind, _)| *kind);
-                *before = Some((kind, content));
+                if let (Some((_, start)), Some((_, now))) = (before, after) {
+                    let partly_put_back = put_back_like(&content, start, now);
+                    if partly_put_back != *now {
+                        *start = partly_put_back;
+                    }
+                }
             }
             None if !is_named => return None,
             _ => {}

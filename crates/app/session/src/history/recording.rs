@@ -98,6 +98,6 @@ fn closing_words(event: &Stop) -> Redacted {
     let message = event.last_assistant_message.as_deref().unwrap_or_default().trim_end();
     let (words, last_line) = message.rsplit_once('\n').unwrap_or(("", message));
     let is_sign_off = last_line.trim_start_matches(['*', '_', '`', ' ']).starts_with("TENTER")
-        && Signal::in_message(last_line) == Some(Signal::Done);
+        && matches!(Signal::in_message(last_line), Some(Signal::Done | Signal::Waiting));
     Redacted::new(if is_sign_off { words } else { message }, WORDS_BYTES)
 }

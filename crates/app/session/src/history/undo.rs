@@ -31,8 +31,8 @@ pub enum Goal {
 pub struct Undone {
     /// The files that it has written or removed.
     pub changes: Changes,
-    /// Those of them that held somebody else's edits.
-    pub edited_by_others: Vec<String>,
+    /// Those of them that held somebody else's edits, and what became of these.
+    pub edited_by_others: BTreeMap<String, OtherEdits>,
     /// The files that it could not put back.
     pub obstacles: BTreeMap<String, Obstacle>,
     /// The files that still differ from the goal because of changes that are not the loop's.
@@ -69,7 +69,7 @@ impl LoopHistory<'_> {
             self.folder.write(&self.timeline)?;
             plan.obstacles.extend(self.trees.restore(&self.root, &self.scope, &plan.changes));
             plan.changes.0.retain(|path, _| !plan.obstacles.contains_key(path));
-            plan.edited_by_others.retain(|path| !plan.obstacles.contains_key(path));
+            plan.edited_by_others.retain(|path, _| !plan.obstacles.contains_key(path));
             let is_complete = plan.obstacles.is_empty();
             let progress = if is_complete { Progress::Complete } else { Progress::Partial };
             self.settle_planned_undo(progress, |path| plan.changes.0.contains_key(path))?;

@@ -1,5 +1,6 @@
 //! Texts compared and merged line by line. A text is any bytes, and only `\n` ends a line.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use imara_diff::sources::byte_lines;
@@ -55,16 +56,35 @@ pub(crate) fn merge(base: &[u8], one: &[u8], other: &[u8]) -> Option<Vec<u8>> {
     if edits.windows(2).any(|pair| pair[0].old.end >= pair[1].old.start) {
         return None;
     }
-    let mut merged = Vec::new();
-    let base = lines(base);
+    Some(with_edits(base, edits))
+}
+
+/// `now`, put back to `start` only where `guide` differs from it in more than layout and order.
+pub fn put_back_like(guide: &[u8], start: &[u8], now: &[u8]) -> Vec<u8> {
+    let mut surplus = HashMap::<&[u8], isize>::new();
+    for (text, sign) in [(guide, 1), (now, -1)] {
+        for line in byte_lines(text).filter(|line| line.iter().any(u8::is_ascii_alphanumeric)) {
+            *surplus.entry(line.trim_ascii()).or_default() += sign;
+        }
+    }
+    let differs = |line: &&[u8]| surplus.get(line.trim_ascii()).is_some_and(|&count| count != 0);
+    let now_lines = lines(now);
+    let mut edits = hunks(now, start);
+    edits.retain(|hunk| hunk.new.iter().chain(&now_lines[hunk.old.clone()]).any(differs));
+    with_edits(now, edits)
+}
+
+fn with_edits<'a>(text: &'a [u8], edits: Vec<Hunk<'a>>) -> Vec<u8> {
+    let lines = lines(text);
+    let mut edited = Vec::new();
     let mut next = 0;
     for Hunk { old, new } in edits {
-        merged.extend(&base[next..old.start]);
-        merged.extend(new);
+        edited.extend(&lines[next..old.start]);
+        edited.extend(new);
         next = old.end;
     }
-    merged.extend(&base[next..]);
-    Some(merged.concat())
+    edited.extend(&lines[next..]);
+    edited.concat()
 }
 
 #[cfg(test)]

@@ -29,6 +29,7 @@ use serde::{Deserialize, Serialize};
 
 pub use changes::{Change, Changes};
 pub use copy::{Replacement, copy_work_tree};
+pub use lines::put_back_like;
 pub use names::{path_of, quoted};
 pub use patch::{LineKind, Patch, SavedFile};
 pub use reader::MAX_SAVED_FILE;

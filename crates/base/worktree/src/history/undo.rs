@@ -10,10 +10,10 @@ use serde::Serialize;
 use super::lines::merge;
 use super::{Change, Changes, ContentId, FileKind, FileVersion, History, MAX_SAVED_FILE, Tree};
 
-/// What to do with a file that somebody else has edited too.
+/// What to do with a file in which somebody else's edit does not merge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OtherEdits {
-    /// Merge, and leave the file alone if that cannot be done.
+    /// Leave the file alone.
     Keep,
     /// Put the old version back whole.
     Overwrite,
@@ -24,8 +24,8 @@ pub enum OtherEdits {
 pub struct UndoPlan {
     /// From the files as they are to the files as they will be. Every version here is saved.
     pub changes: Changes,
-    /// Those of them that hold somebody else's edits.
-    pub edited_by_others: Vec<String>,
+    /// Those of them that hold somebody else's edits, and what becomes of these.
+    pub edited_by_others: BTreeMap<String, OtherEdits>,
     /// The files that cannot be put back.
     pub obstacles: BTreeMap<String, Obstacle>,
 }
@@ -53,7 +53,7 @@ impl fmt::Display for Obstacle {
         match self {
             Self::Conflict => formatter.write_str("it has an edit of yours that does not merge"),
             Self::TooLarge => {
-                write!(formatter, "not saved, as it is over {} MiB", MAX_SAVED_FILE >> 20)
+                write!(formatter, "it is over {} MiB, so it was not saved", MAX_SAVED_FILE >> 20)
             }
             Self::NotSaved => formatter.write_str("its contents were not saved"),
             Self::Ignored => formatter.write_str("it is gone, and ignored files are not saved"),
@@ -87,15 +87,15 @@ impl History {
                 continue;
             }
             let is_edited = steps.len() > 1 || steps[0].after != current;
-            let result = match other_edits {
-                OtherEdits::Keep => self.take_back(&steps, current)?,
-                OtherEdits::Overwrite => Ok(oldest),
+            let (result, fate) = match (self.take_back(&steps, current)?, other_edits) {
+                (Err(_), OtherEdits::Overwrite) => (Ok(oldest), OtherEdits::Overwrite),
+                (result, _) => (result, OtherEdits::Keep),
             };
             match result.map(|after| Change { before: current, after }) {
                 Ok(change) if change.before == change.after => {}
                 Ok(change) if self.has_saved(change) => {
                     plan.changes.0.insert(path.into(), change);
-                    plan.edited_by_others.extend(is_edited.then(|| path.into()));
+                    plan.edited_by_others.extend(is_edited.then(|| (path.into(), fate)));
                 }
                 Ok(change) => _ = plan.obstacles.insert(path.into(), Obstacle::unsaved(change)),
                 Err(obstacle) => _ = plan.obstacles.insert(path.into(), obstacle),

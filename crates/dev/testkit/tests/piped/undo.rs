@@ -66,11 +66,12 @@ fn edits_made_while_the_loop_was_paused_or_blocked_are_kept() {
 #[test]
 fn what_claude_writes_after_a_cancel_from_elsewhere_is_the_loops() {
     let sandbox = Sandbox::without_git();
-    let session = started(&sandbox);
+    let session = sandbox.session("s");
+    session.fire("prompt", json!({"prompt": ORDER, "prompt_id": "turn"}));
     sandbox.write("before", "");
     sandbox.tenter(&["cancel"]).success();
     sandbox.write("after", "");
-    session.stop("I was not finished.");
+    session.fire("stop", json!({"prompt_id": "turn"}));
     sandbox.write("mine", "");
     assert_eq!(sandbox.json(&["undo"])["removed"], json!(["after", "before"]));
     assert_eq!(sandbox.shell("ls"), "mine\n");

@@ -245,8 +245,10 @@ fn no_edit_made_since_is_lost() {
                 .iter()
                 .filter(is_users)
                 .filter(|(path, node)| undone.get(*path) != Some(node));
-            let named = said[if is_forced { "overwritten" } else { "merged" }].as_array().unwrap();
-            assert!(touched.count() <= named.len(), "{said:#}");
+            let [merged, overwritten] =
+                ["merged", "overwritten"].map(|list| said[list].as_array().unwrap().len());
+            assert!(is_forced || overwritten == 0);
+            assert!(touched.count() <= merged + overwritten, "{said:#}");
             assert_eq!(nodes(&root.with_file_name("outside")), Nodes::new());
 
             if undone != edited {
