@@ -67,18 +67,23 @@ fn loops(files: usize) {
     let mut more_to_do = stop("More to do.");
     let mut done = stop("TENTER: DONE");
     let mut status = git(&sandbox, &["status"]);
+    let mut check = sandbox.command("bash");
+    check.args(["-c", "bash check.sh"]);
+    let mut check = Volley::new(vec![check], &serde_json::Map::new());
     let [start, save, done, status] = medians(11, |round| {
         let start = start.time();
         change_files(format!("first in {round}"));
         let save = more_to_do.time();
         change_files(format!("second in {round}"));
-        let done = done.time();
+        let done = done.time() - check.time();
         assert_eq!(session.status()["outcome"], "verified");
         [start, save, done, status.time()]
     });
-    for (case, time) in
-        [("Start of a loop", start), ("Stop that saves 20 files", save), ("DONE", done)]
-    {
+    for (case, time) in [
+        ("Start of a loop", start),
+        ("Stop that saves 20 files", save),
+        ("DONE, less the check", done),
+    ] {
         row(&format!("{case}, {files} files"), "`git status`", [time, status]);
     }
 
