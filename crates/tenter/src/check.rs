@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anyhow::{Context as _, Result};
 use clap::Args;
 use serde_json::json;
+use tenter_client::permissions::line_of_check;
 use tenter_client::shell::ShellEnvironment;
 use tenter_client::variables;
 use tenter_process::Job;
@@ -12,7 +13,6 @@ use tenter_runtime::Context;
 use tenter_session::SessionState;
 use tenter_session::loops::StoredLoop;
 use tenter_session::verdict::{Runner, Verifier};
-use tenter_text::quote;
 use tenter_verify::{Flaw, Judgement, Missing};
 
 use crate::output::Output;
@@ -33,7 +33,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, context: &Context, as_json: bool) -> Result<Output> {
-        let line = self.line();
+        let line = line_of_check(&self.words);
         // A reader that has had enough, such as `head`, does not end the run.
         let mut show = |printed: &[u8]| {
             let _ = if as_json {
@@ -65,20 +65,6 @@ impl Check {
         let output =
             Output::new(json!({"passed": failure.is_none(), "failure": failure, "news": news}));
         Ok(output.with_line(format!("Tenter: {news}")).exit_with(failure.is_some().into()))
-    }
-
-    fn line(&self) -> String {
-        if let [line] = &self.words[..] {
-            return line.clone();
-        }
-        let is_name = |name: &str| {
-            !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        };
-        let words = self.words.iter().map(|word| match word.split_once('=') {
-            Some((name, value)) if is_name(name) => format!("{name}={}", quote(value)),
-            _ => quote(word),
-        });
-        words.collect::<Vec<_>>().join(" ")
     }
 }
 

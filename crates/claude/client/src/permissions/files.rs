@@ -63,6 +63,15 @@ pub(super) fn named_by(command: &Command) -> Vec<NamedFile> {
     files
 }
 
+/// The folder that `command` moves to, as it was named and without links.
+pub(super) fn entered_by(command: &Command) -> Option<[PathBuf; 2]> {
+    if !listed("cd pushd", command.program()) {
+        return None;
+    }
+    let folder = command.path(command.arguments.last()?)?;
+    Some([folder.clone(), resolve(&folder)])
+}
+
 impl NamedFile {
     /// The path as it was named, and without links.
     pub fn spellings(&self) -> Option<[PathBuf; 2]> {

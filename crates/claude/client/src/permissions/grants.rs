@@ -150,7 +150,9 @@ fn needs_no_rule(part: &Part, is_piped_into: bool) -> bool {
     let name = arguments.remove(0);
     match (part.words[0], &arguments[..]) {
         ("true" | "pwd", []) | ("cd", [_]) => true,
-        ("echo", words) => !words.iter().any(|word| word.text.contains(['$', '`', '\\'])),
+        (_, words) if words.iter().any(|word| word.text.contains(['$', '`'])) => false,
+        ("echo", words) => !words.iter().any(|word| word.text.contains('\\')),
+        ("sort", words) if words.iter().any(|word| word.text.contains(['t', 'k'])) => false,
         (program, _) => {
             let upstream = 0..usize::from(is_piped_into);
             let filter = Command { name, arguments, upstream, ..Command::default() };

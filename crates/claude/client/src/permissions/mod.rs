@@ -22,7 +22,7 @@ use crate::settings::{Fault, Layer, Level, Settings, Standing};
 use files::{Access, NamedFile};
 use grants::Grants;
 pub use rule::Rule;
-pub use wrapped_check::{WrappedCheck, without_check_wrappers, wrapped_checks};
+pub use wrapped_check::{WrappedCheck, line_of_check, without_check_wrappers, wrapped_checks};
 
 /// Wrappers that a deny or ask rule does not look through, so that `Bash(pytest:*)` can be denied
 /// and `uv run pytest` allowed.
@@ -128,9 +128,12 @@ impl Permissions {
         let commands = script.unwrap_or_else(|unreadable| unreadable.legible).commands;
         let spellings = spellings(line, &commands);
         let files: Vec<NamedFile> = commands.iter().flat_map(files::named_by).collect();
+        let entered: Vec<PathBuf> =
+            commands.iter().filter_map(files::entered_by).flatten().collect();
         let could_match = |Restriction { rule, .. }: &&Restriction| {
             (rule.restricts("Bash") && spellings.iter().any(|text| rule.could_match(text)))
                 || files.iter().any(|file| could_guard(rule, file))
+                || (rule.restricts("Read") && entered.iter().any(|it| rule.could_match_path(it)))
         };
         self.restrictions.iter().filter(could_match).collect()
     }
@@ -185,8 +188,6 @@ fn spellings(line: &str, commands: &[Command]) -> Vec<String> {
 /// Whether a `Read` or `Edit` rule could be about `file`, or about something in it.
 fn could_guard(rule: &Rule, file: &NamedFile) -> bool {
     let tools = if file.access == Access::Read { "Read" } else { "Read Edit Write" };
-    let could_match = |path: &PathBuf| {
-        rule.could_match_path(&path.to_string_lossy().replace('\\', "/")) || path.is_dir()
-    };
+    let could_match = |path: &PathBuf| rule.could_match_path(path) || path.is_dir();
     rule.restricts(tools) && file.spellings().is_none_or(|paths| paths.iter().any(could_match))
 }

@@ -60,7 +60,7 @@ fn first_part(line: &str) -> Option<(Part<'_>, &str)> {
         } else {
             let length = word_length(rest).filter(|length| *length > 0)?;
             let is_descriptor =
-                rest[length..].starts_with(['<', '>']) && rest[..length].parse::<u32>().is_ok();
+                rest[length..].starts_with(['<', '>']) && is_number(&rest[..length]);
             ((!is_descriptor).then_some(length)?, &mut part.words)
         };
         pieces.push(&rest[..length]);
@@ -84,7 +84,9 @@ fn word_length(text: &str) -> Option<usize> {
             (_, '$') if after.starts_with('?') => {}
             (Some(_), '\\') if !after.starts_with(['"', '$', '`', '\\']) => {}
             (_, '$' | '`' | '\\') | (None, '(' | ')' | '{' | '}') => return None,
+            // zsh expands `=program` and `~[name]`.
             (None, '#' | '=') if position == 0 => return None,
+            (None, '~') if after.starts_with('[') => return None,
             _ => {}
         }
     }
@@ -106,6 +108,10 @@ pub(super) fn value_of(word: &str) -> Option<String> {
     Some(value)
 }
 
+fn is_number(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// Whether `word` has the shape `NAME=value`.
 pub(super) fn is_assignment(word: &str) -> bool {
     word.split_once('=').is_some_and(|(name, _)| {
@@ -116,12 +122,12 @@ pub(super) fn is_assignment(word: &str) -> bool {
 
 /// `words` without the wrappers that the client takes off before it matches a rule.
 pub(super) fn without_wrappers<'a>(mut words: &'a [&'a str]) -> &'a [&'a str] {
-    let is_time = |word: &str| word.trim_end_matches(['s', 'm', 'h']).parse::<u32>().is_ok();
+    let is_time = |word: &str| is_number(word.strip_suffix(['s', 'm', 'h']).unwrap_or(word));
     loop {
         words = match words {
             ["timeout", "-k", grace, limit, rest @ ..] if is_time(grace) && is_time(limit) => rest,
             ["timeout", limit, rest @ ..] if is_time(limit) => rest,
-            ["nice", "-n", amount, rest @ ..] if amount.parse::<u8>().is_ok() => rest,
+            ["nice", "-n", amount, rest @ ..] if is_number(amount) => rest,
             ["stdbuf", "-oL" | "-o0", rest @ ..]
             | ["time" | "nice" | "nohup" | "command", rest @ ..] => rest,
             _ => return words,

@@ -1,5 +1,7 @@
 //! One permission rule, such as `Bash(cargo test:*)`.
 
+use std::path::Path;
+
 use serde_json::Value;
 use tenter_text::listed;
 use wildmatch::WildMatchPattern;
@@ -111,7 +113,7 @@ impl Rule {
 
     /// Whether, as a rule for files, it could be about the absolute `path`. Where its pattern is
     /// anchored is not worked out, so it is tried in every folder.
-    pub(super) fn could_match_path(&self, path: &str) -> bool {
+    pub(super) fn could_match_path(&self, path: &Path) -> bool {
         let Some(content) = &self.content else { return true };
         let mut pattern = content.as_str();
         while let Some(rest) =
@@ -124,7 +126,10 @@ impl Rule {
             None => pattern.trim_end_matches("/**").trim_end_matches('/').to_owned(),
         };
         let pattern = format!("*/{}/*", pattern.replace("**/", "*"));
-        fits(&pattern.to_lowercase(), &format!("{path}/").to_lowercase())
+        fits(
+            &pattern.to_lowercase(),
+            &format!("{}/", path.display()).replace('\\', "/").to_lowercase(),
+        )
     }
 
     /// Whether auto mode keeps it. It drops the allow rules that would let any code run.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tenter_bash::{Command, Start};
+use tenter_text::quote;
 use tenter_worktree::resolve;
 
 use super::plain_line::{self, Part, is_assignment, value_of, without_wrappers};
@@ -117,10 +118,17 @@ fn handed_to_check(command: &Command) -> Option<String> {
     let (own, handed) = words.split_at(separator.map_or(2.min(words.len()), |it| it + 1));
     // A program that is only known at run time may be Tenter.
     let may_be_tenter = command.program() == "tenter" || !command.name.is_known();
-    match handed {
-        _ if !may_be_tenter || !own.contains(&"check") => None,
-        [] => None,
-        [line] => Some((*line).to_owned()),
-        words => Some(words.iter().map(|it| tenter_text::quote(it)).collect::<Vec<_>>().join(" ")),
+    (may_be_tenter && own.contains(&"check") && !handed.is_empty()).then(|| line_of_check(handed))
+}
+
+/// The shell line that `tenter check` runs for the `words` after its `--`.
+pub fn line_of_check(words: &[impl AsRef<str>]) -> String {
+    if let [line] = words {
+        return line.as_ref().to_owned();
     }
+    let quoted = words.iter().map(AsRef::as_ref).map(|word| match word.split_once('=') {
+        Some((name, value)) if is_assignment(word) => format!("{name}={}", quote(value)),
+        _ => quote(word),
+    });
+    quoted.collect::<Vec<_>>().join(" ")
 }

@@ -70,6 +70,7 @@ fn a_rule_against_a_command_holds_inside_the_wrapper() {
         sandbox.session("s").fire("pre-tool-bash", json!({"tool_input": {"command": line}}))
     };
     assert!(fire("(tenter check -- 'make; A=1 deploy now')").has(Effect::Block));
+    assert!(fire("tenter check -- A='b c' deploy").has(Effect::Block));
     assert!(fire("tenter check -- make test | tail").has(Effect::Ask));
     assert!(fire("tenter check -- cargo check").is_silent() && fire("make check").is_silent());
 }
