@@ -95,6 +95,7 @@ impl Grants<'_> {
             [cd] => {
                 matches!(&cd.arguments[..], [folder] if folder.is_literal()
                     && !folder.text.starts_with('-')
+                    && !folder.text.trim_start_matches(['.', '/']).contains("..")
                     && cd.path(folder).is_some_and(|path| is_inside(&path)))
                     && files.is_empty()
                     && !commands.iter().any(|command| command.program() == "git")
@@ -110,7 +111,9 @@ impl Grants<'_> {
             let is_piped_into = position > 0 && parts[position - 1].is_piped_on();
             let has_rule =
                 names_whole_line || self.rules.iter().any(|rule| covers_part(rule, part));
-            needs_no_rule(part, is_piped_into) || (has_rule && is_ordinary(part))
+            let opens_with_redirect = part.redirects.iter().any(|it| part.text.starts_with(it));
+            !opens_with_redirect
+                && (needs_no_rule(part, is_piped_into) || (has_rule && is_ordinary(part)))
         })
     }
 }
@@ -119,7 +122,7 @@ impl Grants<'_> {
 pub(super) fn covers_part(rule: &Rule, part: &Part) -> bool {
     let is_safe_assignment = |word: &&&str| {
         word.split_once('=').is_some_and(|(name, value)| {
-            let is_plain = |it: char| it.is_ascii_alphanumeric() || "_./:-".contains(it);
+            let is_plain = |it: char| it.is_ascii_alphanumeric() || "_-".contains(it);
             listed(SAFE_VARIABLES, name) && !value.is_empty() && value.chars().all(is_plain)
         })
     };
@@ -150,8 +153,9 @@ fn needs_no_rule(part: &Part, is_piped_into: bool) -> bool {
     let name = arguments.remove(0);
     match (part.words[0], &arguments[..]) {
         ("true" | "pwd", []) | ("cd", [_]) => true,
-        (_, words) if words.iter().any(|word| word.text.contains(['$', '`'])) => false,
+        (_, words) if words.iter().any(|word| word.text.contains(['$', '`', '{'])) => false,
         ("echo", words) => !words.iter().any(|word| word.text.contains('\\')),
+        ("grep", [count, ..]) if count.text.parse::<i32>().is_ok() => false,
         ("sort", words) if words.iter().any(|word| word.text.contains(['t', 'k'])) => false,
         (program, _) => {
             let upstream = 0..usize::from(is_piped_into);

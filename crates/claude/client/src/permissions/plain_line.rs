@@ -123,13 +123,16 @@ pub(super) fn is_assignment(word: &str) -> bool {
 /// `words` without the wrappers that the client takes off before it matches a rule.
 pub(super) fn without_wrappers<'a>(mut words: &'a [&'a str]) -> &'a [&'a str] {
     let is_time = |word: &str| is_number(word.strip_suffix(['s', 'm', 'h']).unwrap_or(word));
+    // `time` is a keyword only in front.
+    words = words.strip_prefix(&["time"]).unwrap_or(words);
     loop {
         words = match words {
             ["timeout", "-k", grace, limit, rest @ ..] if is_time(grace) && is_time(limit) => rest,
             ["timeout", limit, rest @ ..] if is_time(limit) => rest,
             ["nice", "-n", amount, rest @ ..] if is_number(amount) => rest,
-            ["stdbuf", "-oL" | "-o0", rest @ ..]
-            | ["time" | "nice" | "nohup" | "command", rest @ ..] => rest,
+            ["stdbuf", "-oL" | "-o0", rest @ ..] | ["nice" | "nohup" | "command", rest @ ..] => {
+                rest
+            }
             _ => return words,
         };
     }
