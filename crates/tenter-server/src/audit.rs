@@ -12,11 +12,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use chrono::{DateTime, Utc};
-use hook_contract::Session;
 use serde::Serialize;
 use tenter_text::Redacted;
 
-use crate::decision::Decision;
+use crate::decision::{Decision, Event};
 use crate::report;
 
 const TIME_BETWEEN_WRITES: Duration = Duration::from_millis(20);
@@ -37,8 +36,7 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     pub fn new(
         peer: IpAddr,
-        session: &Session,
-        tool: &'a str,
+        event: &'a Event,
         command: &str,
         decision: Decision,
         rule: Option<&str>,
@@ -46,9 +44,9 @@ impl<'a> Entry<'a> {
         Self {
             at: Utc::now(),
             peer,
-            session: session.id.as_deref().map(Redacted::identifier),
-            cwd: session.cwd.as_ref().map(|cwd| Redacted::new(&cwd.to_string_lossy(), 300)),
-            tool,
+            session: event.session_id.as_deref().map(Redacted::identifier),
+            cwd: event.cwd.as_ref().map(|cwd| Redacted::new(cwd, 300)),
+            tool: &event.tool_name,
             command: Redacted::new(command, 2000),
             decision,
             rule: rule.map(|rule| Redacted::new(rule, 200)),
@@ -90,7 +88,7 @@ impl AuditLog {
             let result = self.write_pending();
             match &result {
                 Err(error) if !was_failing => {
-                    report(&format!("cannot write the audit log: {error}"))
+                    report(&format!("cannot write the audit log: {error}"));
                 }
                 Ok(()) if was_failing => report("the audit log is written again"),
                 _ => {}

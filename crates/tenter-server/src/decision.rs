@@ -1,10 +1,12 @@
 //! From a hook event to its reply. The server only denies or asks: it never approves.
 
+use std::borrow::Cow;
 use std::net::IpAddr;
 
-use hook_contract::events::{PreToolUse, SessionStart};
-use hook_contract::{Hook, Input, Reply, Result, mend_surrogates};
+use hook_contract::mend_surrogates;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
+use serde_json::value::RawValue;
 use tenter_guard::{Line, Severity, Shell, object_without_local_state};
 
 use crate::Server;
@@ -23,57 +25,72 @@ pub enum Decision {
     Deny,
 }
 
+/// The few fields that the server needs, read in one pass. `hook_contract::Input` takes two, and
+/// copies every field.
 #[derive(Deserialize)]
-struct ShellInput {
+pub struct Event<'a> {
+    #[serde(default, borrow)]
+    hook_event_name: Cow<'a, str>,
+    pub session_id: Option<String>,
+    pub cwd: Option<String>,
+    #[serde(default, borrow)]
+    pub tool_name: Cow<'a, str>,
+    #[serde(borrow)]
+    tool_input: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct ShellInput<'a> {
     /// `Monitor` can also watch something that is no command.
-    #[serde(default)]
-    command: String,
+    #[serde(default, borrow)]
+    command: Cow<'a, str>,
 }
 
-/// The JSON that answers `event`, unless that is no hook event.
-pub fn reply(server: &Server, peer: IpAddr, mut event: Vec<u8>) -> Option<String> {
-    mend_surrogates(&mut event);
-    let answer = Hook::new("tenter-server")
-        .on(|input: &Input<PreToolUse>| judge(server, peer, input))
-        .on(|_: &Input<SessionStart>| Ok(instruct(server)))
-        .answer(str::from_utf8(&event).ok()?);
-    match answer.exit_code {
-        0 if answer.stdout.is_empty() => Some("{}".into()),
-        0 => Some(answer.stdout),
-        _ => None,
+const NO_OPINION: &str = "{}";
+
+/// The JSON that answers `payload`, unless that is no hook event.
+pub fn reply(server: &Server, peer: IpAddr, mut payload: Vec<u8>) -> Option<String> {
+    if payload.contains(&b'\\') {
+        mend_surrogates(&mut payload);
+    }
+    let event: Event = serde_json::from_str(str::from_utf8(&payload).ok()?).ok()?;
+    match &*event.hook_event_name {
+        "PreToolUse" | "" if event.tool_name.is_empty() => None,
+        "PreToolUse" | "" => judge(server, peer, &event),
+        "SessionStart" => Some(instruct(server)),
+        _ => Some(NO_OPINION.into()),
     }
 }
 
-fn judge(server: &Server, peer: IpAddr, input: &Input<PreToolUse>) -> Result<Reply<PreToolUse>> {
-    let tool = input.event.tool_name.as_str();
-    if tool.is_empty() {
-        return Err(std::io::Error::other("the event names no tool").into());
-    }
-    let Some((_, shell)) = SHELL_TOOLS.into_iter().find(|(name, _)| *name == tool) else {
-        return Ok(Reply::silent());
+fn judge(server: &Server, peer: IpAddr, event: &Event) -> Option<String> {
+    let Some((_, shell)) = SHELL_TOOLS.into_iter().find(|(name, _)| *name == event.tool_name)
+    else {
+        return Some(NO_OPINION.into());
     };
-    let ShellInput { command } = input.event.tool_input.parse()?;
+    let ShellInput { command } = serde_json::from_str(event.tool_input?.get()).ok()?;
     let line = Line { text: &command, shell };
     let objection = object_without_local_state(line, &server.policy.current().rules);
-    let (decision, reply) = match &objection {
-        None => (Decision::Pass, Reply::silent()),
-        Some(objection) => {
-            let reason = format!("Your organisation's policy: {objection}");
-            match objection.severity {
-                Severity::Ask => (Decision::Ask, Reply::ask(reason)),
-                Severity::Deny => (Decision::Deny, Reply::deny(reason)),
-            }
-        }
+    let decision = match objection.as_ref().map(|objection| objection.severity) {
+        None => Decision::Pass,
+        Some(Severity::Ask) => Decision::Ask,
+        Some(Severity::Deny) => Decision::Deny,
     };
     let rule = objection.as_ref().map(|objection| objection.rule.as_str());
-    server.audit.record(&Entry::new(peer, &input.session, tool, &command, decision, rule));
+    server.audit.record(&Entry::new(peer, event, &command, decision, rule));
     server.metrics.count_decision(decision);
-    Ok(reply)
+
+    let Some(objection) = objection else { return Some(NO_OPINION.into()) };
+    let output = json!({
+        "hookEventName": "PreToolUse",
+        "permissionDecision": decision,
+        "permissionDecisionReason": format!("Your organisation's policy: {objection}"),
+    });
+    Some(json!({"hookSpecificOutput": output}).to_string())
 }
 
-fn instruct(server: &Server) -> Reply<SessionStart> {
-    match &server.policy.current().instructions {
-        Some(text) => Reply::context(format!("Your organisation's standing rules:\n{text}")),
-        None => Reply::silent(),
-    }
+fn instruct(server: &Server) -> String {
+    let Some(text) = &server.policy.current().instructions else { return NO_OPINION.into() };
+    let context = format!("Your organisation's standing rules:\n{text}");
+    let output = json!({"hookEventName": "SessionStart", "additionalContext": context});
+    json!({"hookSpecificOutput": output}).to_string()
 }

@@ -92,7 +92,7 @@ fn text_digest(files: &Files) -> String {
 fn values_digest(files: &Files) -> String {
     let settings = files.settings.as_ref().map_or(Value::Object(Map::new()), values);
     let modes = files.modes.iter().flat_map(|source| [source.name().into(), values(source)]);
-    digest(Value::from_iter([settings].into_iter().chain(modes)).to_string())
+    digest([settings].into_iter().chain(modes).collect::<Value>().to_string())
 }
 
 /// A file that does not parse stands for its text.

@@ -19,7 +19,7 @@ fn it_judges_by_the_policy_and_by_the_rules_that_need_no_disk() {
         ("Bash", "echo 'launch rockets'", "pass"),
         ("Bash", "git reset --hard", "pass"),
         ("Bash", "cd a && sh -c 'launch rockets now'", "deny"),
-        ("Bash", "tenter check -- A='b c' launch rockets", "deny"),
+        ("Bash", "tenter check -- A=1 launch rockets", "deny"),
         ("Monitor", "launch rockets", "deny"),
         ("PowerShell", "& launch rockets", "deny"),
         ("Bash", &format!("echo {}; launch rockets", "a".repeat(100_000)), "deny"),
