@@ -3,6 +3,7 @@
 //! Requests add to a buffer, which a thread of its own writes out, so a slow disk holds up none.
 //! No line is dropped: while the buffer is full, the server makes no decisions.
 
+use std::borrow::Cow;
 use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::net::IpAddr;
@@ -25,7 +26,7 @@ const MAX_PENDING_BYTES: usize = 16 << 20;
 pub struct Entry<'a> {
     at: DateTime<Utc>,
     peer: IpAddr,
-    session: Option<Redacted>,
+    session: Option<Cow<'a, str>>,
     cwd: Option<Redacted>,
     tool: &'a str,
     command: Redacted,
@@ -44,7 +45,7 @@ impl<'a> Entry<'a> {
         Self {
             at: Utc::now(),
             peer,
-            session: event.session_id.as_deref().map(Redacted::identifier),
+            session: event.session_id.as_deref().map(session_name),
             cwd: event.cwd.as_ref().map(|cwd| Redacted::new(cwd, 300)),
             tool: &event.tool_name,
             command: Redacted::new(command, 2000),
@@ -52,6 +53,12 @@ impl<'a> Entry<'a> {
             rule: rule.map(|rule| Redacted::new(rule, 200)),
         }
     }
+}
+
+/// The client's ids are UUIDs, which need no search for secrets.
+fn session_name(id: &str) -> Cow<'_, str> {
+    let is_uuid = id.len() == 36 && id.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit());
+    if is_uuid { id.into() } else { Redacted::identifier(id).to_string().into() }
 }
 
 pub struct AuditLog {
