@@ -18,6 +18,7 @@ mod sessions;
 mod statusline;
 mod undo;
 mod upkeep;
+mod work;
 
 use std::env;
 use std::io::{self, Write};
@@ -44,6 +45,7 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
+  tenter work PLAN.md                      work through a plan
   tenter status                            what is running now
   tenter cancel                            end this project's loop
   tenter report                            how the last loop went
@@ -52,6 +54,9 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    Work(work::Work),
+    #[command(hide = true)]
+    Supervise(work::Supervise),
     Status(sessions::Status),
     Cancel(sessions::Cancel),
     Report(report::Report),
@@ -106,6 +111,8 @@ fn main() -> ExitCode {
 fn run(command: Command, context: &Context, as_json: bool) -> Result<Output> {
     match command {
         Command::Check(check) => check.run(context, as_json),
+        Command::Work(work) => work.run(context, as_json),
+        Command::Supervise(supervise) => supervise.run(),
         Command::Status(status) => status.run(context).map(Output::redacted),
         Command::Cancel(cancel) => cancel.run(context),
         Command::Notify(notify) => notify.run(context),

@@ -11,10 +11,12 @@ use tenter_runtime::Context;
 use tenter_session::history::{self, Iteration, Tests};
 use tenter_text::{code_span, count, elapsed, list, one_line};
 use tenter_verify::{Concern, Evidence};
+use tenter_work::Summary;
 
 use crate::output::Output;
 use crate::page::Page;
 use crate::sessions::LoopChoice;
+use crate::work;
 
 /// Up to this many iterations are each told in full. Of more, only the last is.
 const TOLD_IN_FULL: usize = 3;
@@ -22,7 +24,7 @@ const TOLD_IN_FULL: usize = 3;
 const LINES_AT_EACH_END: usize = 4;
 const SHOWN_OF_A_LIST: usize = 5;
 
-/// Tell how a loop went: the outcome, its concerns, and each iteration
+/// Tell how a loop or a run went: the outcome, its concerns, and each step
 #[derive(Args)]
 #[command(after_help = "Examples:
   tenter report
@@ -30,6 +32,9 @@ const SHOWN_OF_A_LIST: usize = 5;
 pub struct Report {
     #[command(flatten)]
     choice: LoopChoice,
+    /// The run of a plan that lands on this branch
+    #[arg(long, value_name = "NAME", conflicts_with = "session")]
+    branch: Option<String>,
     /// Print Markdown, for a pull request
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
@@ -58,6 +63,13 @@ impl Room {
 
 impl Report {
     pub fn run(self, context: &Context) -> Result<Output> {
+        let run = work::runs::latest_here(context, self.branch.as_deref())?;
+        let is_meant = |run: &Summary| {
+            self.branch.is_some() || self.choice.has_none_since(context, run.started)
+        };
+        if let Some(run) = run.filter(is_meant) {
+            return Ok(work::report::of(&run, self.markdown));
+        }
         let (state, stored) = self.choice.find(context)?;
         let report = history::Report::of(&state, &stored)?;
         let room = match (self.all, self.markdown) {

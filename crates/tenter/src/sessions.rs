@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use anyhow::{Context as _, Result, bail};
+use chrono::{DateTime, Utc};
 use clap::Args;
 use serde_json::json;
 use tenter_runtime::Context;
@@ -10,10 +11,12 @@ use tenter_session::SessionState;
 use tenter_session::history::LoopHistory;
 use tenter_session::loops::{CANCELLED, StoredLoop};
 use tenter_store::LogEntry;
+use tenter_work::Summary;
 
 use crate::output::{HEADING, Output};
+use crate::work::runs::{self, Detail};
 
-/// Show live loops, their subagents and their last check
+/// Show live runs and loops, their subagents and their last check
 #[derive(Args)]
 #[command(after_help = "Examples:\n  tenter status\n  tenter status --json --session 3f2a9c1e")]
 pub struct Status {
@@ -22,15 +25,18 @@ pub struct Status {
     session: Option<String>,
 }
 
-/// End a loop, also from another terminal and while its check runs
+/// End a loop or a run, also from another terminal and while its check runs
 #[derive(Args)]
 #[command(after_help = "Examples:\n  tenter cancel\n  tenter cancel --session 3f2a9c1e")]
 pub struct Cancel {
     /// This session's loop [default: the one in this project]
     #[arg(long, value_name = "ID")]
     session: Option<String>,
-    /// Every live loop, in every project
-    #[arg(long, conflicts_with = "session")]
+    /// The run of a plan that lands on this branch
+    #[arg(long, value_name = "NAME", conflicts_with = "session")]
+    branch: Option<String>,
+    /// Every live loop and run, in every project
+    #[arg(long, conflicts_with_all = ["session", "branch"])]
     all: bool,
 }
 
@@ -49,7 +55,7 @@ impl LoopChoice {
             let stored = state.latest_loop()?;
             return Ok((state, stored.with_context(|| format!("no session {id} has had a loop"))?));
         }
-        let here = SessionState::all(context)?.into_iter().filter(|state| is_here(context, state));
+        let here = latest_first(context)?.into_iter().filter(|state| is_here(context, state));
         let loops = here.filter_map(|state| Some((state.latest_loop().ok()??, state)));
         // A loop of this very work tree goes before those of the repository's others.
         let (stored, state) = loops
@@ -60,7 +66,18 @@ impl LoopChoice {
 
     pub fn history<'a>(&self, context: &'a Context) -> Result<LoopHistory<'a>> {
         let (state, stored) = self.find(context)?;
+        if stored.is_task_of_plan() {
+            bail!(
+                "this session did a task of a plan, so its work is in git; `tenter report` says where"
+            );
+        }
         LoopHistory::open(&state, &stored)?.context("this loop has no saved history")
+    }
+
+    /// Whether the user has named no session, and no loop here has started since `time`.
+    pub fn has_none_since(&self, context: &Context, time: DateTime<Utc>) -> bool {
+        self.session.is_none()
+            && !self.find(context).is_ok_and(|(_, stored)| stored.run.started > time)
     }
 
     /// What makes another command choose the same loop.
@@ -79,20 +96,32 @@ impl Status {
         let statuses = all.iter().filter_map(|state| Some((state, state.status().ok()?)));
         let (mut shown, idle): (Vec<_>, Vec<_>) =
             statuses.partition(|(_, status)| status.mode.is_some() || status.running_agents() > 0);
-        let is_quiet = shown.is_empty();
+        let mut runs = runs::live(context)?;
+        let is_quiet = shown.is_empty() && runs.is_empty();
         if is_quiet {
-            shown.extend(idle.into_iter().find(|(state, _)| is_here(context, state)));
+            let is_latest =
+                |run: &Summary| LoopChoice { session: None }.has_none_since(context, run.started);
+            runs.extend(runs::latest_here(context, None)?.filter(is_latest));
+            if runs.is_empty() {
+                shown.extend(idle.into_iter().find(|(state, _)| is_here(context, state)));
+            }
         }
 
-        let mut output = Output::new(
-            json!({"sessions": shown.iter().map(|(_, status)| status).collect::<Vec<_>>()}),
-        );
+        let mut json =
+            json!({"sessions": shown.iter().map(|(_, status)| status).collect::<Vec<_>>()});
+        if !runs.is_empty() {
+            json["runs"] = json!(runs);
+        }
+        let mut output = Output::new(json);
         if is_quiet {
-            output.line(if shown.is_empty() {
+            output.line(if shown.is_empty() && runs.is_empty() {
                 "No loop is running."
             } else {
                 "No loop is running. The last one here:"
             });
+        }
+        for run in &runs {
+            runs::describe(&mut output, run, Detail::Status);
         }
         for (state, status) in &shown {
             let project = status.project.as_ref().map(|root| format!(" in {}", root.display()));
@@ -106,8 +135,10 @@ impl Status {
 
 impl Cancel {
     pub fn run(self, context: &Context) -> Result<Output> {
+        let runs = self.cancel_runs(context)?;
         let chosen = match &self.session {
             Some(id) => vec![last_successor(context, find(context, id)?)?],
+            None if !runs.is_empty() && !self.all => Vec::new(),
             None => self.choose(context)?,
         };
         let mut ended = Vec::new();
@@ -121,9 +152,17 @@ impl Cancel {
                 ended.push((session, line));
             }
         }
-        let mut output = Output::new(
-            json!({"cancelled": ended.iter().map(|(session, _)| session).collect::<Vec<_>>()}),
-        );
+        let sessions = ended.iter().map(|(session, _)| session);
+        let mut output =
+            Output::new(json!({"cancelled": sessions.chain(&runs).collect::<Vec<_>>()}));
+        for branch in &runs {
+            output.line(format!(
+                "The run on {branch} is cancelled. Its work is kept, and the same command goes on."
+            ));
+        }
+        if ended.is_empty() && !runs.is_empty() {
+            return Ok(output);
+        }
         for (_, line) in &ended {
             output.line(line);
         }
@@ -132,6 +171,18 @@ impl Cancel {
         } else {
             "Claude will stop at the end of its current reply."
         }))
+    }
+
+    /// Cancels the runs that are meant, and gives their branches.
+    fn cancel_runs(&self, context: &Context) -> Result<Vec<String>> {
+        let is_for_own_session =
+            tenter_client::variables::session_id().is_some() && self.branch.is_none() && !self.all;
+        if self.session.is_some() || is_for_own_session {
+            return Ok(Vec::new());
+        }
+        let has_loop_here =
+            latest_first(context)?.iter().any(|state| is_here(context, state) && is_driving(state));
+        runs::cancel(context, self.branch.as_deref(), self.all, has_loop_here)
     }
 
     /// A cancel is final, so it never guesses between two loops that run, or two that do not.
@@ -204,6 +255,10 @@ fn is_driving(state: &SessionState) -> bool {
 
 fn latest_first(context: &Context) -> Result<Vec<SessionState<'_>>> {
     let mut sessions = SessionState::all(context)?;
+    // Their run speaks for the sessions of a plan's tasks.
+    sessions.retain(|state| {
+        !state.latest_loop().is_ok_and(|latest| latest.is_some_and(|it| it.is_task_of_plan()))
+    });
     sessions.sort_by_cached_key(|session| Reverse(session.modified()));
     Ok(sessions)
 }

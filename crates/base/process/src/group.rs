@@ -1,6 +1,21 @@
 //! A command and all that it starts, killed together when dropped.
 
-pub(crate) use platform::ProcessGroup;
+use std::ffi::OsStr;
+use std::process::Command;
+
+pub use platform::{ProcessGroup, was_told_to_end};
+
+use crate::supervisor::supervisor;
+
+impl ProcessGroup {
+    /// The command with which to [`spawn`](Self::spawn) `program`.
+    pub fn command(program: impl AsRef<OsStr>) -> Command {
+        let Some([supervisor, arguments @ ..]) = supervisor() else { return Command::new(program) };
+        let mut command = Command::new(supervisor);
+        command.args(arguments).arg(program);
+        command
+    }
+}
 
 #[cfg(unix)]
 mod platform {
@@ -14,11 +29,14 @@ mod platform {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
     use signal_hook::flag;
 
-    pub(crate) struct ProcessGroup {
-        /// Leads the process group, and kills it if its stdin closes: that is, if this process
+    use super::supervisor;
+
+    /// A command and all that it starts. Under a supervisor they are gone once the command has been
+    /// waited for after the drop; otherwise the drop kills every child of this process.
+    pub struct ProcessGroup {
+        /// Leads the process group, and ends it if its stdin closes: that is, if this process
         /// dies in a way that runs no destructor.
         leader: Child,
-        signals: &'static Signals,
     }
 
     /// While a group lives, a signal to end is only noted, so that the group can be cleared away.
@@ -33,7 +51,8 @@ mod platform {
             static SIGNALS: OnceLock<Signals> = OnceLock::new();
             SIGNALS.get_or_init(|| {
                 let signals = Self { has_arrived: Arc::default(), is_fatal: Arc::default() };
-                for signal in [SIGTERM, SIGINT, SIGHUP] {
+                let hang_up = (supervisor().is_none() || !ignores_hang_up()).then_some(SIGHUP);
+                for signal in [SIGTERM, SIGINT].into_iter().chain(hang_up) {
                     flag::register_conditional_default(signal, signals.is_fatal.clone())
                         .and_then(|_| flag::register(signal, signals.has_arrived.clone()))
                         .expect("these signals can be caught");
@@ -43,35 +62,56 @@ mod platform {
         }
     }
 
+    /// Whether this process runs under `nohup`. A child inherits that, and can safely try it out.
+    fn ignores_hang_up() -> bool {
+        Command::new("/bin/sh").args(["-c", "kill -HUP $$"]).status().is_ok_and(|it| it.success())
+    }
+
+    /// Whether a signal to end has arrived while a group lived, or while commands run side by side.
+    pub fn was_told_to_end() -> bool {
+        Signals::watch().has_arrived.load(Ordering::SeqCst)
+    }
+
     impl ProcessGroup {
+        /// A group that has no command yet.
         pub fn new() -> io::Result<Self> {
-            #[cfg(target_os = "linux")]
-            rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+            let script = if supervisor().is_some() {
+                "read -r _; kill -TERM 0"
+            } else {
+                #[cfg(target_os = "linux")]
+                rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+                "read -r _; kill -KILL 0"
+            };
             let mut leader = Command::new("/bin/sh");
-            leader.args(["-c", "read -r _; kill -KILL 0"]).process_group(0);
+            leader.args(["-c", script]).process_group(0);
             let leader =
                 leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-            let signals = Signals::watch();
-            signals.is_fatal.store(false, Ordering::SeqCst);
-            Ok(Self { leader, signals })
+            Signals::watch().is_fatal.store(false, Ordering::SeqCst);
+            Ok(Self { leader })
         }
 
+        /// Starts `command` in the group.
         pub fn spawn(&mut self, mut command: Command) -> io::Result<Child> {
             command.process_group(self.leader.id().cast_signed()).spawn()
         }
 
-        pub fn was_told_to_end(&self) -> bool {
-            self.signals.has_arrived.load(Ordering::SeqCst)
+        pub(crate) fn ask_to_end(&self) {
+            let _ = kill_process_group(Pid::from_child(&self.leader), Signal::TERM);
         }
     }
 
     impl Drop for ProcessGroup {
         fn drop(&mut self) {
+            if supervisor().is_some() {
+                self.ask_to_end();
+                let _ = self.leader.wait();
+                return;
+            }
             let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
             let _ = self.leader.wait();
             #[cfg(target_os = "linux")]
             kill_orphans();
-            self.signals.is_fatal.store(true, Ordering::SeqCst);
+            Signals::watch().is_fatal.store(true, Ordering::SeqCst);
         }
     }
 
@@ -113,35 +153,38 @@ mod platform {
     use std::io;
     use std::process::{Child, Command};
 
-    pub(crate) struct ProcessGroup {
+    /// Here a signal ends this process at once.
+    pub fn was_told_to_end() -> bool {
+        false
+    }
+
+    /// A command and all that it starts.
+    pub struct ProcessGroup {
         root: Option<u32>,
     }
 
-    #[expect(
-        clippy::unnecessary_wraps,
-        clippy::unused_self,
-        reason = "the same interface as on Unix"
-    )]
     impl ProcessGroup {
+        /// A group that has no command yet.
         pub fn new() -> io::Result<Self> {
             Ok(Self { root: None })
         }
 
+        /// Starts `command` in the group.
         pub fn spawn(&mut self, mut command: Command) -> io::Result<Child> {
             command.spawn().inspect(|child| self.root = Some(child.id()))
         }
 
-        pub fn was_told_to_end(&self) -> bool {
-            false
+        pub(crate) fn ask_to_end(&self) {
+            if let Some(root) = self.root {
+                let _ =
+                    Command::new("taskkill").args(["/T", "/F", "/PID", &root.to_string()]).output();
+            }
         }
     }
 
     impl Drop for ProcessGroup {
         fn drop(&mut self) {
-            if let Some(root) = self.root {
-                let _ =
-                    Command::new("taskkill").args(["/T", "/F", "/PID", &root.to_string()]).output();
-            }
+            self.ask_to_end();
         }
     }
 }

@@ -5,22 +5,24 @@ mod identity;
 mod output;
 mod parent;
 mod scratch;
+mod supervisor;
 
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{env, io, iter, thread};
 
 use anyhow::{Context, Result, bail};
 
-use crate::group::ProcessGroup;
+pub use crate::group::{ProcessGroup, was_told_to_end};
 pub use crate::identity::ProcessIdentity;
 pub use crate::output::Output;
 pub use crate::parent::{Ancestor, Parent, ancestors};
 pub use crate::scratch::ScratchFolder;
+pub use crate::supervisor::{run_side_by_side, supervise};
 
 const MAX_LINE: u64 = 64 << 10;
 /// How often a running command is checked on.
@@ -73,14 +75,15 @@ enum News {
 impl Job<'_> {
     /// Runs the job with an empty stdin until it ends, `abandon` says so or this process is
     /// orphaned, then kills whatever it started. On Linux that is every child of this process, so
-    /// run one job at a time.
+    /// run one job at a time, or call [`run_side_by_side`] first.
     pub fn run(self, mut abandon: impl FnMut() -> bool) -> Result<(Ending, Output)> {
         let parent = Parent::current();
         self.run_with(&[], || parent.is_gone() || abandon(), |_| true)
     }
 
     /// Like [`run`](Self::run), with more variables, and showing `watch` each line that the job
-    /// prints, line break included; it says whether the line is worth keeping. The job may outlive this process's parent.
+    /// prints, line break included; it says whether the line is worth keeping. The job may outlive
+    /// this process's parent.
     pub fn run_with(
         self,
         variables: &[(String, String)],
@@ -102,7 +105,7 @@ impl Job<'_> {
         let mut next_poll = start + POLL;
         let ending = loop {
             match news.recv_timeout(next_poll.saturating_duration_since(Instant::now())) {
-                _ if group.was_told_to_end() => break Ending::Abandoned,
+                _ if was_told_to_end() => break Ending::Abandoned,
                 Ok(News::Exited(status)) => break Ending::Exited(status?),
                 Ok(News::Printed(printed)) => take_in(&printed),
                 Err(RecvTimeoutError::Timeout) => {}
@@ -133,7 +136,7 @@ impl Job<'_> {
         variables: &[(String, String)],
     ) -> Result<Receiver<News>> {
         let (pipe, writer) = io::pipe()?;
-        let mut command = Command::new(bash());
+        let mut command = ProcessGroup::command(bash());
         command.args(["-c", "--", self.script, "bash"]).args(self.arguments);
         command.current_dir(self.folder).envs(variables.iter().cloned());
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);

@@ -156,7 +156,7 @@ pub(crate) fn share_repository(root: &Path, copy: &Path) -> Result<()> {
 }
 
 /// Takes no lock that the user's own git could trip over, and starts no file monitor.
-fn git(root: &Path) -> Command {
+pub(crate) fn git(root: &Path) -> Command {
     let mut git = Command::new("git");
     git.args(["--no-optional-locks", "-c", "core.fsmonitor=false", "-C"])
         .arg(root)

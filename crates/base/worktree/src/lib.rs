@@ -4,6 +4,7 @@ mod commits;
 mod git;
 mod history;
 mod recent;
+mod repository;
 mod stamp;
 
 use std::fs::{self, File};
@@ -19,6 +20,7 @@ pub use history::{
     OtherEdits, Patch, Replacement, SavedFile, Scope, Tree, UndoPlan, copy_work_tree, path_of,
     put_back_like, quoted,
 };
+pub use repository::{LinkedWorktree, Merge, Repository, Snapshot, copy_installed, mentions_of};
 pub use stamp::Stamp;
 
 /// The largest configuration, skill or manifest that is read, in bytes.

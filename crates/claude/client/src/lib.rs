@@ -4,6 +4,7 @@ mod authorship;
 pub mod compaction;
 mod conversation;
 mod envelope;
+pub mod headless;
 mod instance;
 pub mod permissions;
 mod project_files;

@@ -40,6 +40,11 @@ impl ShellEnvironment {
         Self { added, has_tenter: script.contains(MARK) }
     }
 
+    /// That of a session which will be started with `variables`.
+    pub fn with(variables: impl IntoIterator<Item = (String, String)>) -> Self {
+        Self { added: variables.into_iter().collect(), has_tenter: false }
+    }
+
     /// The variables to add to a command's.
     pub fn added(&self) -> Vec<(String, String)> {
         self.added.clone().into_iter().collect()

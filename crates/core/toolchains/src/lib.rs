@@ -15,6 +15,7 @@ mod detect;
 mod ecosystems;
 mod exits;
 mod files;
+pub mod installation;
 mod inventory;
 mod manifest;
 mod report;

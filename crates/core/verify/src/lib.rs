@@ -102,6 +102,8 @@ pub struct Case<'a> {
     pub attempts: &'a [Attempt],
     /// How many of them were made before Claude's previous stop.
     pub answered: usize,
+    /// Whether other tasks share the check, so that some of its failures may be theirs to fix.
+    pub is_one_of_many: bool,
     /// The files now.
     pub now: &'a Tree,
     /// Their contents, and those at the start.

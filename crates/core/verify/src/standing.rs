@@ -104,7 +104,8 @@ impl<'a> Trial<'a> {
                 && self.outputs.are_same(&attempt.after, self.case.now)
         });
         let are_named = !failing.is_empty() && failing.len() >= run.failed() as usize;
-        if !was_put_to_claude || !are_named || self.outputs.work(self.case.now).is_empty() {
+        let may_stand = was_put_to_claude || self.case.is_one_of_many;
+        if !may_stand || !are_named || self.outputs.work(self.case.now).is_empty() {
             return Standing::Failed(index);
         }
         let Some((_, at_start)) = self.at_start() else {
@@ -114,8 +115,14 @@ impl<'a> Trial<'a> {
             };
         };
         let failed_at_start = at_start.ids_that(Status::Failed);
-        // Where failing tests are the task, leaving all of them failing is no end.
-        let is_task_untouched = task::is_about_tests(self.case.task) && failing == failed_at_start;
+        // Where failing tests are the task, leaving all of them failing is no end. One task of many
+        // must at least add a test, unless another part of the check speaks for it.
+        let is_task_untouched = failing == failed_at_start
+            && if self.case.is_one_of_many {
+                run.passed() <= at_start.passed() && self.case.parts.len() == 1
+            } else {
+                task::is_about_tests(self.case.task)
+            };
         if is_task_untouched || !failing.is_subset(&failed_at_start) {
             return Standing::Failed(index);
         }

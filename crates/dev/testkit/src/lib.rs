@@ -4,6 +4,7 @@
 
 mod calls;
 mod client;
+mod crew;
 mod model;
 mod sandbox;
 mod session;
@@ -17,6 +18,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 pub use client::{Client, Conversation, Run, client_program};
+pub use crew::{Answer, Call, Crew};
 pub use insta::assert_snapshot;
 pub use model::{Model, Request, Turn, bash, call, say, write};
 pub use sandbox::{Printed, Sandbox};

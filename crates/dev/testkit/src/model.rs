@@ -66,7 +66,7 @@ impl Turn {
         Self { input_tokens, ..self }
     }
 
-    fn events(&self, model: &Value) -> String {
+    pub(crate) fn events(&self, model: &Value) -> String {
         static IDS: AtomicUsize = AtomicUsize::new(0);
         let id = |kind: &str| {
             format!("{kind}_{}_{:020}", std::process::id(), IDS.fetch_add(1, Ordering::Relaxed))
@@ -160,7 +160,7 @@ impl Request {
         self.news().contains("Respond with TEXT ONLY")
     }
 
-    fn has_tools(&self) -> bool {
+    pub(crate) fn has_tools(&self) -> bool {
         self.0["tools"].as_array().is_some_and(|tools| !tools.is_empty())
     }
 }

@@ -30,6 +30,8 @@ pub(crate) struct Host {
     pub is_handing_over: bool,
     /// The transcript at the last API error.
     pub last_error: Option<Cursor>,
+    /// `tenter work` has started the client, and speaks for the loop.
+    pub is_task_of_plan: bool,
 }
 
 impl Host {
@@ -91,7 +93,7 @@ impl SessionState<'_> {
 
     /// Runs the `notify.command` of the loop's own project, which `tenter cancel` need not be in.
     pub(super) fn call_user(&self, call: Call, stored: &StoredLoop) {
-        if is_task_of_plan() {
+        if is_task_of_plan() || stored.is_task_of_plan() {
             return;
         }
         let here = self.workspace();

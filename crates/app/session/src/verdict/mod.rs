@@ -4,6 +4,7 @@
 //! through the same [`Verifier`]: they differ only in who starts them.
 
 mod attempts;
+mod plan_tasks;
 mod runner;
 mod scope;
 mod scratch;
@@ -22,6 +23,7 @@ use tenter_toolchains::{Disk, route, stale_caches, steers_tests};
 use tenter_verify::{Attempt, Case, Concern, Judgement, Missing, Outputs, Part, RouteSummary, Run};
 use tenter_worktree::{Commits, History, Tree, path_of};
 
+pub use plan_tasks::PlanTask;
 pub use runner::Runner;
 pub use scope::WorkScope;
 
@@ -45,6 +47,8 @@ pub struct Setup {
     pub commits: Commits,
     /// The names of the session's variables, each that steers tests with a digest of its value.
     pub variables: BTreeMap<String, Option<String>>,
+    /// Set for a task of a plan.
+    pub plan_task: Option<PlanTask>,
 }
 
 impl Record for Setup {
@@ -143,12 +147,14 @@ impl<'a> Verifier<'a> {
     /// Sees how the files stand now, and writes nothing.
     pub fn look(&mut self) -> Result<()> {
         self.now = self.history.look(&self.root, &self.scope)?;
+        self.overlook_plan_file();
         Ok(())
     }
 
     /// Saves the files as they are now.
     pub fn save(&mut self) -> Result<()> {
         self.now = self.history.save(&self.root, &self.scope)?;
+        self.overlook_plan_file();
         Ok(())
     }
 
@@ -319,6 +325,7 @@ impl<'a> Verifier<'a> {
             may_edit: &may_edit,
             attempts: self.attempts(),
             answered: self.attempts.answered,
+            is_one_of_many: self.setup.plan_task.as_ref().is_some_and(|task| task.shares_the_check),
             now: &self.now,
             versions: &self.versions(),
         })

@@ -173,7 +173,7 @@ impl Copier<'_> {
     }
 }
 
-fn link_neighbours(root: &Path, parent: &Path) {
+pub(crate) fn link_neighbours(root: &Path, parent: &Path) {
     let neighbours = root.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
     let folders = neighbours.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_file()));
     for neighbour in folders.filter(|entry| entry.file_name() != ".git").take(MAX_NEIGHBOURS) {

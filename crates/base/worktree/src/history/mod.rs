@@ -10,7 +10,7 @@ mod ignores;
 mod lines;
 mod listing;
 mod names;
-mod parallel;
+pub(crate) mod parallel;
 mod patch;
 mod reader;
 mod restore;
@@ -29,6 +29,7 @@ use serde::{Deserialize, Serialize};
 
 pub use changes::{Change, Changes};
 pub use copy::{Replacement, copy_work_tree};
+pub(crate) use copy::{link_neighbours, symlink};
 pub use lines::put_back_like;
 pub use names::{path_of, quoted};
 pub use patch::{LineKind, Patch, SavedFile};

@@ -83,6 +83,12 @@ impl Case<'_> {
     }
 
     fn tenter_files(&self) -> Option<Objection> {
+        // The worktree of a plan's task is in the state folder, as `trees/N/NAME`.
+        let root = self.around.project_root;
+        let is_tasks = root.ancestors().nth(2).is_some_and(|folder| folder.ends_with("trees"));
+        if is_tasks && self.target.is_within(root) && self.target.path != root {
+            return None;
+        }
         let is_touched = self.around.protected.iter().any(|folder| {
             self.target.is_within(folder) || (self.takes_tree() && self.target.covers(folder))
         });

@@ -1,4 +1,4 @@
-//! The `tenter` commands that speak for the user: trust, notes and undo.
+//! The `tenter` commands that speak for the user: trust, notes, undo and runs.
 
 use tenter_bash::{Code, Command, UNKNOWN};
 use tenter_text::listed;
@@ -6,6 +6,13 @@ use tenter_text::listed;
 use crate::Objection;
 
 pub(super) fn object(command: &Command) -> Option<Objection> {
+    if starts_a_run(command) && may_start_tenter(command) {
+        return Some(Objection::deny(
+            "tenter.work",
+            "Only the user may start a run, since it gives its sessions permissions of their own.",
+            "Show the plan with `--dry-run`, and ask them to start it in a terminal.",
+        ));
+    }
     // An unknown program could be `tenter` itself.
     let names_tenter =
         |word: &str| word.rsplit(['/', '=']).next() == Some("tenter") || word.starts_with(UNKNOWN);
@@ -37,6 +44,13 @@ pub(super) fn object(command: &Command) -> Option<Objection> {
     };
     let asks_for_help = command.words().any(|word| listed("-h --help", word));
     (may_start_tenter(command) && !asks_for_help).then_some(objection)
+}
+
+fn starts_a_run(command: &Command) -> bool {
+    let from_program = command.words().skip_while(|word| word.rsplit('/').next() != Some("tenter"));
+    let mut words = from_program.skip(1).skip_while(|word| word.starts_with('-'));
+    words.next() == Some("work")
+        && !words.take_while(|word| *word != "--").any(|word| listed("--dry-run -h --help", word))
 }
 
 /// Whether it is `tenter`, the plugin's `scripts/run`, `cargo run`, or a script of any name.

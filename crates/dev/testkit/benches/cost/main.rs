@@ -3,6 +3,7 @@
 
 mod conversation;
 mod events;
+mod plans;
 mod scale;
 mod timing;
 
@@ -11,8 +12,12 @@ use std::path::{Path, PathBuf};
 
 type Section = (&'static str, fn(&Path));
 
-const SECTIONS: [Section; 3] =
-    [("events", events::run), ("scale", scale::run), ("conversation", conversation::run)];
+const SECTIONS: [Section; 4] = [
+    ("events", events::run),
+    ("scale", scale::run),
+    ("conversation", conversation::run),
+    ("plans", plans::run),
+];
 
 fn main() {
     let Some(peer) = env::var_os("TENTER_PEER").map(PathBuf::from) else {

@@ -11,6 +11,7 @@ mod loops;
 mod morning;
 mod night;
 mod permissions;
+mod plans;
 mod tools;
 mod verdicts;
 
