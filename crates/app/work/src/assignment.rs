@@ -218,7 +218,9 @@ fn read_plan(cwd: &Path, typed: &str) -> Result<(Plan, Option<PathBuf>)> {
     if !file.exists() || typed.trim().is_empty() {
         // A mistyped path must not become a task.
         let mut first_word = typed.split_whitespace().take(1);
-        let is_path = typed.split_whitespace().count() == 1
+        // Chinese and Japanese need no blanks.
+        let is_path = (typed.split_whitespace().count() == 1
+            && (typed.is_ascii() || !extension.is_empty()))
             || (listed("md markdown json", &extension)
                 && first_word.any(|word| word.contains('/')));
         ensure!(

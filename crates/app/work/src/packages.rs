@@ -8,10 +8,11 @@ use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use tenter_client::is_clients_own;
 use tenter_client::shell::ShellEnvironment;
 use tenter_process::{Ending, Job};
-use tenter_text::{code_span, digest, one_line};
+use tenter_text::{code_span, digest, holds_word, one_line};
 use tenter_toolchains::installation::{
     INSTALLERS, Installer, may_name_its_project, with_working_shebang, worktree_environment,
 };
@@ -23,6 +24,7 @@ use crate::worktrees::{entries, is_left_by_tools};
 
 /// A larger ignored file is data or a build's output, and is not copied.
 const MAX_IGNORED_FILE: u64 = 64 << 20;
+const CLIENT_FOLDER: &str = ".claude";
 
 /// What the user's checkout holds beyond its commit. Paths are from its top.
 pub(crate) struct Installed {
@@ -45,42 +47,33 @@ impl Installed {
     pub fn in_checkout(root: &Path) -> Result<Self> {
         let status =
             tenter_worktree::status(root, &["--ignored=matching", "--untracked-files=normal"])?;
-        let packages_around = |path: &PathBuf| {
-            let holds_packages = |folder: &&Path| {
-                let name = folder.file_name().unwrap_or_default().to_string_lossy();
-                is_dependency_folder(&name) || root.join(folder).join("pyvenv.cfg").is_file()
-            };
-            let outermost = path.ancestors().filter(holds_packages).last()?;
-            // Of a tracked `vendor`, only what git does not have.
-            let is_environment = root.join(outermost).join("pyvenv.cfg").is_file();
-            Some(if is_environment { outermost } else { path }.components().collect::<PathBuf>())
-        };
-        let is_needed = |path: &&PathBuf| {
-            let is_small_file = fs::symlink_metadata(root.join(path))
-                .is_ok_and(|it| !it.is_dir() && it.len() <= MAX_IGNORED_FILE);
-            let is_metadata = path.extension().is_some_and(|extension| extension == "egg-info");
-            is_metadata
-                || (is_small_file
-                    && !path.starts_with(".claude")
-                    && !is_left_by_tools(root, &path.to_string_lossy()))
-        };
-        let mut copied: BTreeSet<PathBuf> =
-            status.ignored.iter().chain(&status.untracked).filter_map(packages_around).collect();
-        copied.extend(
-            status
-                .ignored
-                .iter()
-                .filter(|path| packages_around(path).is_none())
-                .filter(is_needed)
-                .cloned(),
-        );
-        let uncommitted = status
-            .changed
-            .iter()
-            .chain(status.untracked.iter().filter(|path| packages_around(path).is_none()));
-        let uncommitted = uncommitted
-            .map(|path| path.to_string_lossy().into_owned())
-            .filter(|path| !is_left_by_tools(root, path));
+        for path in status.changed.iter().filter(|path| is_clients_setting(path)) {
+            let text = fs::read_to_string(root.join(path)).unwrap_or_default();
+            ensure!(
+                !["deny", "ask"].iter().any(|rules| holds_word(&text, rules))
+                    || path.extension().is_some_and(|it| it == "md"),
+                "{} has rules and uncommitted changes, which tasks would not be bound by; commit it first",
+                path.display()
+            );
+        }
+        let mut copied = BTreeSet::new();
+        let mut uncommitted = status.changed;
+        let ignored = status.ignored.iter().map(|path| (path, true));
+        for (path, is_ignored) in ignored.chain(status.untracked.iter().map(|path| (path, false))) {
+            if let Some(packages) = packages_around(root, path) {
+                copied.insert(packages);
+            } else if path.ends_with(CLIENT_FOLDER) {
+                let inside = entries(&root.join(path)).filter(|entry| !is_clients_own(entry));
+                copied.extend(inside.filter_map(|entry| Some(path.join(entry.file_name()?))));
+            } else if is_left_by_tools(root, path.to_string_lossy().trim_end_matches('/')) {
+                // It is made again.
+            } else if is_clients_setting(path) || (is_ignored && may_be_needed(&root.join(path))) {
+                copied.insert(path.components().collect());
+            } else if !is_ignored && !is_left_by_tools(root, &path.to_string_lossy()) {
+                uncommitted.push(path.clone());
+            }
+        }
+        let uncommitted = uncommitted.iter().map(|path| path.to_string_lossy().into_owned());
         Ok(Self { uncommitted: uncommitted.collect(), ignored: status.ignored, copied })
     }
 
@@ -92,6 +85,29 @@ impl Installed {
     pub fn provides(&self, path: &str) -> bool {
         Path::new(path).ancestors().any(|path| self.copied.contains(path))
     }
+}
+
+/// The folder of installed packages that `path` is or lies in.
+fn packages_around(root: &Path, path: &Path) -> Option<PathBuf> {
+    let is_environment = |folder: &Path| root.join(folder).join("pyvenv.cfg").is_file();
+    let holds_packages = |folder: &&Path| {
+        is_dependency_folder(&folder.file_name().unwrap_or_default().to_string_lossy())
+            || is_environment(folder)
+    };
+    let outermost = path.ancestors().filter(holds_packages).last()?;
+    // Of a tracked `vendor`, only what git does not have.
+    Some(if is_environment(outermost) { outermost } else { path }.components().collect())
+}
+
+/// Settings, rules and skills bind a task whether or not they are committed.
+fn is_clients_setting(path: &Path) -> bool {
+    path.iter().any(|name| name == CLIENT_FOLDER)
+}
+
+fn may_be_needed(ignored: &Path) -> bool {
+    let is_small_file =
+        fs::symlink_metadata(ignored).is_ok_and(|it| !it.is_dir() && it.len() <= MAX_IGNORED_FILE);
+    is_small_file || ignored.extension().is_some_and(|extension| extension == "egg-info")
 }
 
 impl Prepared {
@@ -202,11 +218,12 @@ pub(crate) fn packages(shared: &Shared, root: &Path) -> BTreeSet<PathBuf> {
 
 fn copy_from_checkout(shared: &Shared, root: &Path) -> Result<()> {
     let (from, to) = (shared.checkout.to_string_lossy(), root.to_string_lossy());
-    let has_place = |path: &&PathBuf| {
-        !root.join(path).exists() && root.join(path).parent().is_some_and(Path::is_dir)
-    };
+    let is_lacking = |path: &&PathBuf| !root.join(path).exists();
     let paths: Vec<PathBuf> =
-        shared.assignment.installed.copied.iter().filter(has_place).cloned().collect();
+        shared.assignment.installed.copied.iter().filter(is_lacking).cloned().collect();
+    for folder in paths.iter().filter_map(|path| path.parent()) {
+        fs::create_dir_all(root.join(folder))?;
+    }
     copy_installed(&shared.checkout, root, &paths, &|path, read| {
         let mut text = may_name_its_project(path).then(read)??;
         let places: Vec<usize> = mentions_of(&text, &from).collect();

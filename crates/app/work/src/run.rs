@@ -72,6 +72,7 @@ pub fn run(
 
 fn work_through(shared: &Shared, observer: &mut dyn Observer) -> Result<()> {
     let assignment = shared.assignment;
+    observer.note("Preparing a worktree.");
     let Some(tip) = first_check(shared)? else { return Ok(()) };
     note_failures(shared, &tip);
     for (part, run) in assignment.parts.iter().zip(&tip.runs) {

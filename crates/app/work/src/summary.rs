@@ -140,6 +140,9 @@ impl Summary {
 
     /// The whole run on one line.
     pub fn headline(&self) -> String {
+        if self.tasks.iter().all(|task| task.state == Stage::Ticked) {
+            return "nothing to do: every task is ticked".into();
+        }
         self.in_words(&format!(" on {}", self.branch))
     }
 

@@ -1,6 +1,6 @@
 //! What a worktree is given, and the runs that are refused before they cost anything.
 
-use testkit::{Printed, Sandbox, assert_has, assert_snapshot};
+use testkit::{Printed, Sandbox, assert_has, assert_snapshot, bash};
 
 use super::{assert_exit, assert_no_worktree, doing, landed, project, work, writes_its_file};
 
@@ -49,6 +49,21 @@ fn a_run_that_cannot_work_is_refused_before_any_model_call() {
     assert!(crew.clients(1).is_empty());
     assert_eq!(sandbox.shell("git branch --format='%(refname:short)'"), "main\n");
     assert_no_worktree(&sandbox);
+}
+
+#[test]
+fn rules_that_are_not_committed_bind_a_task_too() {
+    let sandbox = project("- [ ] a\n");
+    sandbox.write(".claude/settings.json", r#"{"permissions": {"deny": ["Bash(touch *)"]}}"#);
+    let crew = sandbox.crew(|call| match call.reply {
+        1 => bash("touch denied").and(bash("echo ok >1.txt")).into(),
+        _ => writes_its_file(call),
+    });
+    assert_exit(&work(&crew, "sh check.sh", &[]), 0);
+    assert_eq!(sandbox.shell("git diff --name-only main tenter/plan"), "1.txt\nPLAN.md\n");
+
+    sandbox.shell("git add -A && git commit -qm rules && echo >>.claude/settings.json");
+    assert_has(&work(&crew, "sh check.sh", &[]).failure(), &["commit it first"]);
 }
 
 /// A workspace whose test loads its package through a link in `node_modules`.
