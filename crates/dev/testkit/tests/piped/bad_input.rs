@@ -70,7 +70,9 @@ fn no_odd_field_of_any_event_does_harm() {
         {
             session.prompt(UNTIL_FIXED);
             for value in &odd {
-                for hook in session.try_fire(&event, json!({field: value})).0 {
+                // An error that passes would be waited out, and then rightly wake Claude.
+                let fields = json!({"error": "billing_error", field: value});
+                for hook in session.try_fire(&event, fields).0 {
                     let hook_contract::Answer { exit_code, stdout, stderr } = hook.answer;
                     assert_harmless(
                         &format!("{} on {event}.{field}={value}", hook.name),
