@@ -69,7 +69,9 @@ fn one_whole_night() {
     assert_snapshot!("night_log", log_of_loop(&sandbox));
     assert_snapshot!("night_calls", sandbox.calls(1));
     let morning = ["report", "diff", "undo"].map(|command| sandbox.show_tenter(&[command]));
-    assert_snapshot!("night_morning", morning.concat());
+    // The transcript may lag, so that a closing reply counts for the next iteration or for none.
+    let lagging = Regex::new(r"\d+k tokens|99[78]k").unwrap();
+    assert_snapshot!("night_morning", lagging.replace_all(&morning.concat(), "[tokens]"));
     assert_eq!(sandbox.json(&["report", "--session", &first_id]), sandbox.json(&["report"]));
     assert_eq!(sandbox.shell("git status --short"), " M README\n");
     assert_eq!(sandbox.read("README"), "The user's own words, not committed.\n");
