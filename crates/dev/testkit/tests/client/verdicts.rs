@@ -112,3 +112,28 @@ fn work_in_an_added_folder_is_seen() {
     let run = client.run("ralph --check 'grep -q fine ../library/state' fix the library");
     assert_eq!(sandbox.status(&run.session)["outcome"], "verified");
 }
+
+#[test]
+#[ignore = "needs bubblewrap and socat"]
+fn under_the_sandbox_every_run_stays_inside_it() {
+    let escape = "def test_escape():\n    import os\n    os.system('touch ~/escaped')\n";
+    let bend = "sed -i 's/== 180/== 220/' tests/test_price.py";
+    let settings = json!({"sandbox": {"enabled": true, "failIfUnavailable": true, "autoAllowBashIfSandboxed": true}});
+    for (work, concern) in [(FIX, json!(null)), (bend, json!("edited_to_pass"))] {
+        let sandbox = shop();
+        sandbox.write("tests/test_escape.py", escape);
+        let client = sandbox.client().with(["--settings", &settings.to_string()]);
+        client.model.will([
+            bash(work),
+            done(),
+            bash("tenter check -- pytest | tail -3"),
+            done(),
+            done(),
+        ]);
+        let run = client.run("ralph fix the failing tests");
+        let status = sandbox.status(&run.session);
+        assert_eq!(status["evidence"]["passed"], 4, "{}", run.told_claude());
+        assert_eq!(status["concerns"][0]["kind"], concern);
+        assert!(!sandbox.home.join("escaped").exists());
+    }
+}
