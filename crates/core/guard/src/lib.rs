@@ -56,6 +56,8 @@ pub struct Surroundings<'a> {
     pub repository: &'a dyn Repository,
     /// Called only when a verdict depends on who made a file or a commit.
     pub activity: &'a dyn Fn() -> Activity,
+    /// Whether a loop has saved a file as it is now, so that `tenter undo` can bring it back.
+    pub is_saved: &'a dyn Fn(&Path) -> bool,
 }
 
 /// Variables, and their usual values within the home folder.

@@ -36,6 +36,7 @@ pub fn write(context: &Context, event: &PreToolUse) -> Result<Reply<PreToolUse>>
 fn call<'a>(context: &'a Context, event: &'a PreToolUse) -> JudgedCall<'a> {
     JudgedCall {
         transcript: context.conversation.transcript_path.as_deref(),
+        session: context.conversation.id.as_deref(),
         id: &event.tool_use_id,
     }
 }

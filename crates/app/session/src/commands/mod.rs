@@ -29,5 +29,6 @@ fn with_surroundings<T>(workspace: &Workspace, judge: impl FnOnce(&Surroundings)
         rules: &RuleSet::new(&settings.deny, &settings.ask).allowing(&settings.allow),
         repository: &Git,
         activity: &Activity::default,
+        is_saved: &|_| false,
     })
 }

@@ -5,15 +5,19 @@ use std::path::Path;
 use tenter_client::transcript::activity_before;
 use tenter_config::Workspace;
 use tenter_guard::{Activity, Line, Objection, Surroundings, object, object_to_replacing};
+use tenter_worktree::History;
 
 use super::policy::object_while_policy_is_broken;
 use super::with_surroundings;
+use crate::SessionState;
 
 /// The tool call that is judged. What its session did before it tells which files are Claude's.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct JudgedCall<'a> {
     /// The session's transcript. Without one, every file is the user's.
     pub transcript: Option<&'a Path>,
+    /// The session id.
+    pub session: Option<&'a str>,
     /// The call's `tool_use_id`.
     pub id: &'a str,
 }
@@ -41,5 +45,15 @@ fn judge(
 ) -> Option<Objection> {
     let activity =
         || call.transcript.map_or_else(Activity::default, |it| activity_before(it, call.id));
-    with_surroundings(workspace, |around| verdict(&Surroundings { activity: &activity, ..*around }))
+    let is_saved = |file: &Path| is_saved_by_loop(workspace, call.session, file).unwrap_or(false);
+    with_surroundings(workspace, |around| {
+        verdict(&Surroundings { activity: &activity, is_saved: &is_saved, ..*around })
+    })
+}
+
+fn is_saved_by_loop(workspace: &Workspace, session: Option<&str>, file: &Path) -> Option<bool> {
+    let state = SessionState::named(workspace, session?).ok()?;
+    let stored = state.live_loop().ok()??;
+    let history = History::open(state.folder_of(&stored).path()).ok()??;
+    Some(history.can_restore(&stored.project(&workspace.cwd).relative(file), file))
 }

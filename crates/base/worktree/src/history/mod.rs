@@ -155,6 +155,14 @@ impl History {
         tree.0.get(path).copied().unwrap_or_else(|| self.at_start(path))
     }
 
+    /// Whether `file` holds what was saved of `path` at the start.
+    pub fn can_restore(&self, path: &str, file: &Path) -> bool {
+        self.at_start(path).is_some_and(|version| {
+            self.contents.has(version)
+                && fs::read(file).is_ok_and(|now| ContentId::of(&now) == version.id)
+        })
+    }
+
     /// Every file of the start.
     pub fn starting_paths(&self) -> impl Iterator<Item = String> {
         self.start.listing.paths()

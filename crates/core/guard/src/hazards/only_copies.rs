@@ -74,6 +74,9 @@ fn is_edit_of_code(path: &Word, command: &Command) -> bool {
 fn overwritten(file: &Path, work: &mut Work) -> Option<Objection> {
     let metadata = file.metadata().ok().filter(|it| it.is_file() && it.len() > 0)?;
     let file = tenter_worktree::resolve(file);
+    if (work.around().is_saved)(&file) && !disposable::holds_secrets(&file) {
+        return None;
+    }
     let mut losses = Losses::new(work, Files::NewOrIgnored);
     losses.add_path(&file, None);
     let lost = losses.description()?;

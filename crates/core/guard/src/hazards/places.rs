@@ -124,6 +124,7 @@ pub(super) fn unseen_surroundings(rules: &RuleSet) -> Surroundings<'_> {
         rules,
         repository: &UnknownRepository,
         activity: &Activity::default,
+        is_saved: &|_| false,
     }
 }
 

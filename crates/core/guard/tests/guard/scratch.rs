@@ -113,6 +113,7 @@ impl Scratch {
             rules: &self.rules,
             repository: &self.repository,
             activity: &Activity::default,
+            is_saved: &|_| false,
         }
     }
 }

@@ -17,6 +17,7 @@ libfuzzer_sys::fuzz_target!(|line: &str| {
         rules: &RuleSet::default(),
         repository: &UnknownRepository,
         activity: &tenter_guard::Activity::default,
+        is_saved: &|_| false,
     };
     let (objection, approval) = (object(line, &around), approve(line, &around, &|_| None));
     assert!(objection.is_none() || approval.is_err());

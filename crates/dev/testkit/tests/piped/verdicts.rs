@@ -200,3 +200,18 @@ fn a_teammate_is_waited_for_only_while_it_works() {
     session.fire("stop", stop);
     assert_eq!(session.status()["outcome"], "verified");
 }
+
+#[test]
+fn a_file_that_the_loop_has_saved_may_be_replaced() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.write("notes.txt", "the user's");
+    let session = sandbox.session("s");
+    let replace = || {
+        session.fire("pre-tool-bash", json!({"tool_input": {"command": "echo new > notes.txt"}}))
+    };
+    assert!(!replace().is_silent());
+    session.prompt("ralph rewrite the notes");
+    assert!(replace().is_silent());
+    sandbox.write("notes.txt", "the user's, since");
+    assert!(!replace().is_silent());
+}
