@@ -50,7 +50,7 @@ pub struct Registration {
     /// ignored for `async`, `prompt` and `agent` hooks, and on Stop and SubagentStop.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_failure: Option<OnFailure>,
-    /// The client removes the hook after its first run.
+    /// The client removes the hook after its first run. In a settings file it has no effect.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub once: bool,
 }

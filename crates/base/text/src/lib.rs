@@ -20,7 +20,7 @@ pub use fit::{
 pub use glob::{BadGlob, Glob};
 pub use redacted::Redacted;
 pub use secrets::{MASK, has_certain_secret, has_secret, redact, redact_lightly, unless_secret};
-pub use words::{holds_word, listed, quote};
+pub use words::{holds_word, is_assignment, listed, quote, quote_argument};
 
 /// A name for `content` that is stable across releases and gives nothing of it away.
 pub fn digest(content: impl AsRef<[u8]>) -> String {

@@ -15,6 +15,22 @@ pub fn quote(word: &str) -> String {
     }
 }
 
+/// Like [`quote`], but `NAME=value` stays a word that can set a variable.
+pub fn quote_argument(word: &str) -> String {
+    match word.split_once('=') {
+        Some((name, value)) if is_assignment(word) => format!("{name}={}", quote(value)),
+        _ => quote(word),
+    }
+}
+
+/// Whether `word` has the shape `NAME=value`.
+pub fn is_assignment(word: &str) -> bool {
+    word.split_once('=').is_some_and(|(name, _)| {
+        name.starts_with(|it: char| !it.is_ascii_digit())
+            && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+    })
+}
+
 #[derive(PartialEq)]
 enum Script {
     /// Words stand apart.

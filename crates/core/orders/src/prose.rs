@@ -1,9 +1,11 @@
 //! Orders given in plain words: puts the prompt to the grammar, and picks the answer.
 
+use std::ops::Range;
+
 use crate::grammar::{self, Certainty, Site, Standing, Steering, Summons};
 use crate::keyword::{Keywords, Starts, Trigger};
 use crate::letters::closing_quote;
-use crate::marks::KEYWORD;
+use crate::marks::{FLAG, KEYWORD};
 use crate::options;
 use crate::passages::Passages;
 use crate::reading::{Doubt, LoopState, Order, Reading, Reason};
@@ -43,7 +45,10 @@ pub fn read<'a>(typed: &str, triggers: &[Trigger<'a>], state: LoopState) -> Read
         let request = options::request(&sketch, summons.end, summons.omitted);
         Reading::order(Order::Start { mode, request }, summons.reason)
     } else {
-        let arguments = sketch.prompt_without(vec![summons.omitted]);
+        // The words that would start it keep its options.
+        let Range { start, end } = summons.omitted;
+        let end = sketch.text[start..end].find(FLAG).map_or(end, |option| start + option);
+        let arguments = sketch.prompt_without(std::iter::once(start..end).collect());
         Reading::doubt(Doubt::Start { mode, arguments }, Reason::Ambiguous)
     }
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use serde_json::Value;
 use tenter_runtime::events::PermissionRequest;
-use tenter_runtime::{Context, Reply, Result, hook};
+use tenter_runtime::{Context, Reply, Result, hook, tools};
 use tenter_session::commands::{LeftToUser, PermissionPrompt, approve_in};
 use tenter_text::{Redacted, unless_secret};
 
@@ -17,9 +17,11 @@ fn decide(context: &Context, event: &PermissionRequest) -> Result<Reply<Permissi
     if event.tool_name != "Bash" {
         return Ok(Reply::silent());
     }
-    let input: Value = event.tool_input.parse()?;
+    let bash: tools::Bash = event.tool_input.parse()?;
+    // What cannot be read whole cannot be approved.
+    let Ok(input) = event.tool_input.parse::<Value>() else { return Ok(Reply::silent()) };
     let prompt = PermissionPrompt {
-        line: input["command"].as_str().unwrap_or_default(),
+        line: &bash.command,
         input: Some(&input),
         mode: context.conversation.permission_mode,
         lacks_suggestions: !event.permission_suggestions.text().starts_with('['),

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use hook_contract::PermissionMode;
 use tenter_bash::{Command, Start, Word};
-use tenter_text::listed;
+use tenter_text::{is_assignment, listed};
 use tenter_worktree::resolve;
 
 use super::Rule;
 use super::files::{self, Access, NamedFile};
-use super::plain_line::{self, Part, is_assignment, value_of, without_wrappers};
+use super::plain_line::{self, Part, value_of, without_wrappers};
 
 /// The client asks about any longer line.
 const LONGEST_LINE: usize = 10_000;

@@ -112,14 +112,6 @@ fn is_number(word: &str) -> bool {
     !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Whether `word` has the shape `NAME=value`.
-pub(super) fn is_assignment(word: &str) -> bool {
-    word.split_once('=').is_some_and(|(name, _)| {
-        name.starts_with(|it: char| !it.is_ascii_digit())
-            && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
-    })
-}
-
 /// `words` without the wrappers that the client takes off before it matches a rule.
 pub(super) fn without_wrappers<'a>(mut words: &'a [&'a str]) -> &'a [&'a str] {
     let is_time = |word: &str| is_number(word.strip_suffix(['s', 'm', 'h']).unwrap_or(word));

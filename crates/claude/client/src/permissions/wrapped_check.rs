@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use tenter_bash::{Command, Start};
-use tenter_text::quote;
+use tenter_text::{is_assignment, quote_argument};
 use tenter_worktree::resolve;
 
-use super::plain_line::{self, Part, is_assignment, value_of, without_wrappers};
+use super::plain_line::{self, Part, value_of, without_wrappers};
 
 /// How many wrappers within wrappers are looked through.
 const DEEPEST_NESTING: usize = 4;
@@ -126,9 +126,6 @@ pub fn line_of_check(words: &[impl AsRef<str>]) -> String {
     if let [line] = words {
         return line.as_ref().to_owned();
     }
-    let quoted = words.iter().map(AsRef::as_ref).map(|word| match word.split_once('=') {
-        Some((name, value)) if is_assignment(word) => format!("{name}={}", quote(value)),
-        _ => quote(word),
-    });
+    let quoted = words.iter().map(|word| quote_argument(word.as_ref()));
     quoted.collect::<Vec<_>>().join(" ")
 }

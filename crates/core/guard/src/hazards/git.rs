@@ -172,7 +172,7 @@ impl<'a> Call<'a> {
         Some(Objection::ask(
             DISCARD_WORK,
             format!("This `git {subcommand}` can discard {lost}."),
-            "Commit it or run `git stash -u` first.",
+            "Take back only your own changes, file by file, or copy the rest first.",
         ))
     }
 

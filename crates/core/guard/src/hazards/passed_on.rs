@@ -165,7 +165,7 @@ fn spelled_all<'a>(words: impl IntoIterator<Item = &'a Word>) -> String {
 /// Shell text that gives `word` again.
 fn spelled(word: &Word) -> String {
     if !word.is_pattern {
-        return quote(&word.text);
+        return tenter_text::quote_argument(&word.text);
     }
     let parts =
         word.text.split('*').map(|it| if it.is_empty() { String::new() } else { quote(it) });

@@ -88,6 +88,10 @@ pub fn is_verb(word: &str) -> bool {
     listed(VERB, word)
 }
 
+pub fn is_verb_of_telling(word: &str) -> bool {
+    listed(TELLING, word)
+}
+
 pub fn may_be_verb(word: &str) -> bool {
     let has_verb_ending = ["ize", "ise", "ify", "late", "rate", "date"]
         .iter()

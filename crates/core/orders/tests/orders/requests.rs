@@ -243,3 +243,15 @@ fn a_bad_option_names_itself_its_value_and_the_fix() {
         assert!(shown.starts_with(message), "{prompt}: {shown}");
     }
 }
+
+#[test]
+fn a_hint_keeps_the_options() {
+    let reading = crate::read("ralph --check 'make' --max 3 is what it takes");
+    let tenter_orders::Answer::Doubt(tenter_orders::Doubt::Start { arguments, .. }) =
+        reading.answer
+    else {
+        panic!("{reading:?}")
+    };
+    assert_eq!(arguments, "--check 'make' --max 3 is what it takes");
+    assert_eq!(request("ralph --max 3 reword the errors").unwrap().max, Some(3));
+}

@@ -215,3 +215,11 @@ fn a_file_that_the_loop_has_saved_may_be_replaced() {
     sandbox.write("notes.txt", "the user's, since");
     assert!(!replace().is_silent());
 }
+
+#[test]
+fn the_guard_reads_a_wrapped_check_as_it_will_run() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.configure("commands.deny = ['launch rockets']");
+    let verdict = sandbox.json(&["explain", "--command", "tenter check -- A='b c' launch rockets"]);
+    assert_eq!(verdict["pre-tool-enforcer"]["verdict"], "deny");
+}

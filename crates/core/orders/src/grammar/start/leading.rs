@@ -31,6 +31,10 @@ pub fn leading(site: Site, task: &str, option: OptionPlace) -> Certainty {
     let shape = task::shape(task);
     let is_opening = is_opening(site.before);
     let certainty = match (option, shape) {
+        // With an option before it, "reword the error" asks for work and not for words.
+        (OptionPlace::AfterKeyword, _) if english::is_verb_of_telling(first_word(task)) => {
+            return Order;
+        }
         (OptionPlace::AfterKeyword, Shape::Predicate | Shape::Question) => return Doubt,
         (OptionPlace::AfterKeyword, _) => return Order,
         (OptionPlace::Later, Shape::Thing | Shape::Request | Shape::Fragment) => Order,
