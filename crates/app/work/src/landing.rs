@@ -290,7 +290,7 @@ pub(crate) fn check_older_tasks(shared: &Shared, tip: &Tip) -> Result<()> {
         })?;
         if !run.is_some_and(|run| run.is_pass()) {
             shared.update_run(|run| {
-                run.still_failing.push(format!("{} (task {})", name_of(part), task + 1))
+                run.still_failing.push(format!("{} (task {})", name_of(part), task + 1));
             });
         }
     }

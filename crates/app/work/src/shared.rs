@@ -135,21 +135,20 @@ impl<'a> Shared<'a> {
         let _ = self.halt.set(halt);
     }
 
+    /// The value of `result`. An error stops the run, and may itself come of a signal.
     pub fn or_halt<T>(&self, result: Result<T>) -> Option<T> {
-        result
-            .map_err(|error| {
-                self.halt(self.outside_halt().unwrap_or(Halt::Error(format!("{error:#}"))))
-            })
-            .ok()
+        if let Err(error) = &result {
+            self.halt(self.outside_halt().unwrap_or_else(|| Halt::Error(format!("{error:#}"))));
+        }
+        result.ok()
     }
 
     /// Why no more work may be done, if so.
     pub fn halted(&self) -> Option<Halt> {
         let is_spent = self.budget_left().is_some_and(|left| left <= 0.0);
-        self.outside_halt()
-            .or(is_spent.then_some(Halt::Budget))
-            .into_iter()
-            .for_each(|halt| self.halt(halt));
+        if let Some(halt) = self.outside_halt().or(is_spent.then_some(Halt::Budget)) {
+            self.halt(halt);
+        }
         self.halt.get().cloned()
     }
 

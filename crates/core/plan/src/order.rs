@@ -161,7 +161,7 @@ impl Names {
                 match self.find(name) {
                     Ok(task) => tasks.push(task),
                     Err(mistake) => {
-                        tasks.extend(self.range(name).or_else(each_word).ok_or(mistake)?)
+                        tasks.extend(self.range(name).or_else(each_word).ok_or(mistake)?);
                     }
                 }
             }

@@ -156,8 +156,12 @@ impl Schedule {
         let mut merged = self.landing.take().unwrap_or_default();
         merged.retain(|task| !conflicts.contains(task));
         if is_sound || merged.is_empty() {
-            merged.iter().for_each(|task| self.land(*task));
-            conflicts.iter().for_each(|task| self.turn_back(*task));
+            for task in merged {
+                self.land(task);
+            }
+            for task in conflicts {
+                self.turn_back(*task);
+            }
             return;
         }
         self.finished.extend(conflicts);
@@ -233,9 +237,9 @@ impl Schedule {
         progress.returns += 1;
         progress.own_faults += u32::from(progress.landed_at_start == self.landed);
         if progress.own_faults > MAX_OWN_FAULTS {
-            self.give_up(task)
+            self.give_up(task);
         } else {
-            self.make_ready(task)
+            self.make_ready(task);
         }
     }
 

@@ -7,7 +7,7 @@ use tenter_text::listed;
 use crate::scratch::extended;
 
 /// One way to install what a project needs.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Installer {
     /// The lock file that calls for it.
     pub file: &'static str,

@@ -82,7 +82,9 @@ pub fn start_task(workspace: &Workspace, state: &SessionState, order: TaskOrder)
     let mut verifier =
         Verifier::open(workspace, folder, root)?.context("the task's start was not saved")?;
     for (part, run) in parts.iter().zip(known_runs) {
-        run.into_iter().for_each(|run| verifier.adopt(part, run));
+        if let Some(run) = run {
+            verifier.adopt(part, run);
+        }
     }
     verifier.close()?;
     crate::history::record_start(

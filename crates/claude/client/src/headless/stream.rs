@@ -102,7 +102,9 @@ impl Stream {
                 let after_sign = text(&message["response"]["response"]["text"]).split('$').nth(1);
                 let dollars = after_sign
                     .and_then(|rest| rest.split_whitespace().next()?.replace(',', "").parse().ok());
-                dollars.into_iter().for_each(|dollars| tell(News::Costs(dollars)));
+                if let Some(dollars) = dollars {
+                    tell(News::Costs(dollars));
+                }
             }
             ("assistant", _) => {
                 self.reply(&message, tell);
@@ -143,10 +145,9 @@ impl Stream {
     }
 
     fn result(&mut self, message: &Value, tell: &mut dyn FnMut(News)) {
-        message["total_cost_usd"]
-            .as_f64()
-            .into_iter()
-            .for_each(|dollars| tell(News::Costs(dollars)));
+        if let Some(dollars) = message["total_cost_usd"].as_f64() {
+            tell(News::Costs(dollars));
+        }
         for denial in message["permission_denials"].as_array().into_iter().flatten() {
             tell(News::Denied(self.describe(&denial["tool_name"], &denial["tool_input"])));
         }
