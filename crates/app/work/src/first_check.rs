@@ -5,8 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use tenter_process::Job;
-use tenter_text::holds_word;
-use tenter_toolchains::installation::PRINT_MODULE_PATH;
+use tenter_toolchains::installation::{PRINT_MODULE_PATH, lacks_packages};
 use tenter_toolchains::{Ecosystem, is_dependency_folder};
 use tenter_verify::{Part, Run};
 use tenter_worktree::{mentions_of, resolve};
@@ -50,7 +49,7 @@ pub(crate) fn first_check(shared: &Shared) -> Result<Option<Tip>> {
         let Some(run) = run else { return Ok(None) };
         let failure = run.failure().unwrap_or_default();
         ensure!(
-            has_started(part, &run),
+            has_started(root, part, &run),
             "{} cannot run in a worktree ({failure}). {REMEDY}. Its output:\n{}",
             name_of(part),
             run.output
@@ -62,15 +61,10 @@ pub(crate) fn first_check(shared: &Shared) -> Result<Option<Tip>> {
 }
 
 /// Whether the check got as far as the project's own code.
-fn has_started(part: &Part, run: &Run) -> bool {
-    let missing_module = run
-        .output
-        .split_once("No module named ")
-        .and_then(|(_, rest)| rest.split_whitespace().next());
-    let lacks_runner =
-        missing_module.is_some_and(|name| holds_word(&part.command, name.trim_matches('\'')));
-    run.exit_code.is_some_and(|code| code != 126 && code != 127)
-        && !(run.reports.is_empty() && lacks_runner)
+fn has_started(root: &Path, part: &Part, run: &Run) -> bool {
+    let lacks_packages =
+        run.passed() == 0 && lacks_packages(&run.output, &part.command, &root.join(&part.folder));
+    run.exit_code.is_some_and(|code| code != 126 && code != 127) && !lacks_packages
 }
 
 /// The command or the script that names the user's checkout, other than for its packages.

@@ -13,6 +13,7 @@ use tenter_client::shell::ShellEnvironment;
 use tenter_config::Workspace;
 use tenter_plan::landing::names_its_failures;
 use tenter_plan::{Action, Schedule, Stage};
+use tenter_process::Output;
 use tenter_text::count;
 use tenter_verify::Run;
 
@@ -126,7 +127,9 @@ fn start_in_words(run: &Run) -> String {
             count(run.failed() as usize, "failing test")
         ),
         Some(failure) => format!(
-            "fails at the start ({failure}) without a full list of failing tests. A task lands only if it makes that pass, or has a check of its own."
+            "fails at the start ({failure}: {}) without a full list of failing tests. A task \
+             lands only if it makes that pass, or has a check of its own.",
+            Output::from(&*run.output).gist(160)
         ),
     }
 }

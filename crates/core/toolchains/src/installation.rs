@@ -1,8 +1,9 @@
 //! How a new worktree comes by its packages, and how a check is made to report every test.
 
+use std::fs;
 use std::path::Path;
 
-use tenter_text::listed;
+use tenter_text::{holds_word, listed};
 
 use crate::scratch::extended;
 
@@ -139,4 +140,52 @@ pub fn worktree_environment(inherited: &dyn Fn(&str) -> Option<String>) -> Vec<(
         // Python takes a source of the same size and second for the one that it has compiled.
         ("PYTHONDONTWRITEBYTECODE".into(), "1".into()),
     ]
+}
+
+/// Whether the `output` of `command`, which ran in `folder` and passed no test, says that a tool or
+/// a declared package is missing. A module that is yet to be written is neither.
+pub fn lacks_packages(output: &str, command: &str, folder: &Path) -> bool {
+    const CANNOT_FETCH: [&str; 7] = [
+        "failed to download",
+        "no matching package",
+        "as a dependency of package",
+        "failed to load manifest for",
+        "missing go.sum entry",
+        "Could not resolve dependencies",
+        "Bundler::GemNotFound",
+    ];
+    let manifests = ["package.json", "pyproject.toml", "requirements.txt"];
+    let manifests = manifests.map(|name| fs::read_to_string(folder.join(name)).unwrap_or_default());
+    let declarations = manifests.iter().flat_map(|text| text.lines());
+    let declarations =
+        declarations.filter(|line| !line.trim_start_matches([' ', '\t', '"']).starts_with("name"));
+    let is_declared = |name: &str| {
+        let mut words = declarations.clone().flat_map(|line| line.split(['"', '\'']));
+        words.any(|word| word.split(['=', '<', '>', '~', ' ', '[']).next() == Some(name))
+    };
+    let openings = ["No module named ", "Cannot find package ", "Cannot find module "];
+    let missing = openings.iter().flat_map(|opening| output.split(opening).skip(1));
+    let mut missing =
+        missing.filter_map(|rest| Some(rest.split_whitespace().next()?.trim_matches('\'')));
+    CANNOT_FETCH.iter().any(|words| output.contains(words))
+        || missing.any(|name| {
+            !name.starts_with(['.', '/']) && (holds_word(command, name) || is_declared(name))
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_package_is_told_from_code_that_is_yet_to_be_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let manifest = "[project]\nname = \"mine\"\ndependencies = [\"click>=8\"]\n";
+        fs::write(folder.path().join("pyproject.toml"), manifest).unwrap();
+        let lacks = |output| lacks_packages(output, "python -m pytest", folder.path());
+        assert!(lacks("python: No module named pytest") && lacks("E No module named 'click'"));
+        assert!(lacks("error: failed to download `serde v1.0.0`"));
+        assert!(!lacks("No module named 'mine'") && !lacks("Cannot find module './new.js'"));
+        assert!(!lacks("error[E0425]: cannot find function `add`"));
+    }
 }
