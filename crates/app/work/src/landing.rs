@@ -125,9 +125,10 @@ impl<'a> Batch<'a> {
 
     /// Finds out whether the merged files are sound.
     pub fn check(&self, shared: &Shared, tip: &Tip) -> Result<Finding> {
-        let (Some(last), true) = (self.merged.last(), self.needs_runs(shared)) else {
+        if !self.needs_runs(shared) {
             return Ok(Finding::Sound(self.known_runs.clone().unwrap_or_else(|| tip.runs.clone())));
-        };
+        }
+        let last = self.merged.last().context("nothing was merged")?;
         let Some(worktree) = Worktree::take(shared, &last.commit)? else {
             return Ok(Finding::Stopped);
         };

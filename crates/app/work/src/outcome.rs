@@ -15,7 +15,7 @@ use tenter_worktree::{LinkedWorktree, Snapshot};
 
 use crate::records::Candidate;
 use crate::shared::{Shared, Tip};
-use crate::task::Seen;
+use crate::task::Ending;
 use crate::worktrees::{Worktree, is_left_by_tools};
 use crate::{Assignment, Halt};
 
@@ -46,7 +46,7 @@ pub(crate) fn conclude(
     worktree: Worktree,
     workspace: &Workspace,
     state: &SessionState,
-    (end, seen): (&End, &Seen),
+    ending: &Ending,
 ) -> Result<Outcome> {
     let stored = state.latest_loop()?.context("the task's loop is gone")?;
     state.cancel_loop("its client has ended", None)?;
@@ -66,10 +66,10 @@ pub(crate) fn conclude(
     let is_exact =
         verifier.work().into_iter().all(is_committed) && !worktree.has_hidden_changes(shared)?;
 
-    let outcome = match shortfall(&stored, end, seen) {
+    let outcome = match shortfall(&stored, ending) {
         None => judge(shared, task, tip, &worktree, &mut verifier)?,
         Some(_) if shared.halted().is_some() => Outcome::Stopped,
-        Some((_, reason)) if matches!(end, End::NeverBegan(_)) => {
+        Some((_, reason)) if matches!(ending.end, End::NeverBegan(_)) => {
             shared.halt(Halt::Client(reason));
             Outcome::Stopped
         }
@@ -124,7 +124,7 @@ pub(crate) fn commit_work(
 }
 
 /// Why the work is not even a candidate; `None` if Claude has said that it is done.
-fn shortfall(stored: &StoredLoop, end: &End, seen: &Seen) -> Option<(Setback, String)> {
+fn shortfall(stored: &StoredLoop, Ending { end, seen }: &Ending) -> Option<(Setback, String)> {
     // What was denied would be denied again.
     let stuck = if seen.was_denied { Setback::Final } else { Setback::Stuck };
     let is_signed_off =

@@ -217,7 +217,8 @@ pub(crate) fn packages(shared: &Shared, root: &Path) -> BTreeSet<PathBuf> {
 }
 
 fn copy_from_checkout(shared: &Shared, root: &Path) -> Result<()> {
-    let (from, to) = (shared.checkout.to_string_lossy(), root.to_string_lossy());
+    let from = shared.checkout.to_string_lossy();
+    let to = root.to_string_lossy();
     let is_lacking = |path: &&PathBuf| !root.join(path).exists();
     let paths: Vec<PathBuf> =
         shared.assignment.installed.copied.iter().filter(is_lacking).cloned().collect();

@@ -125,7 +125,7 @@ fn session(shared: &Shared, task: usize, tip: &Tip, may_start_afresh: bool) -> R
     {
         shared.halt(Halt::Client(format!("{remedy}: {message}")));
     }
-    conclude(shared, task, tip, worktree, &workspace, &state, (&end, &seen))
+    conclude(shared, task, tip, worktree, &workspace, &state, &Ending { end, seen })
 }
 
 /// What the user must do about an error that no wait mends.
@@ -159,6 +159,12 @@ fn order<'a>(shared: &Shared<'a>, task: usize, tip: &Tip, worktree: &'a Worktree
         is_sentence: assignment.is_sentence,
         environment: &worktree.environment,
     }
+}
+
+/// How a session's client has ended.
+pub(crate) struct Ending {
+    pub end: End,
+    pub seen: Seen,
 }
 
 /// What a session's stream has shown.

@@ -66,10 +66,13 @@ impl Sandbox {
             "claude",
             &format!("ANTHROPIC_BASE_URL={url} exec '{}' \"$@\"", client_program().display()),
         );
-        let (server, log, script) = (crew.server.clone(), crew.log.clone(), Arc::new(script));
+        let server = crew.server.clone();
+        let log = crew.log.clone();
+        let script = Arc::new(script);
         thread::spawn(move || {
             for http in server.incoming_requests() {
-                let (log, script) = (log.clone(), script.clone());
+                let log = log.clone();
+                let script = script.clone();
                 thread::spawn(move || answer(http, &log, &*script));
             }
         });
@@ -140,7 +143,7 @@ fn answer(mut http: tiny_http::Request, log: &Mutex<Log>, script: &dyn Fn(&Call)
             (status, "application/json", error.to_string(), headers)
         }
     };
-    // In one piece: a client that waits for the rest would add to every measured reply.
+
     let mut response = Response::from_string(body).with_status_code(status);
     for (name, value) in
         headers.into_iter().chain([("content-type", kind.into()), ("connection", "close".into())])

@@ -1,6 +1,6 @@
 //! A run's progress for a pipe or a log: plain lines, or JSON events.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use super::runs::remark;
 #[derive(Default)]
 pub struct Lines {
     stages: BTreeMap<usize, Stage>,
-    waits: BTreeMap<usize, bool>,
+    waiting: BTreeSet<usize>,
 }
 
 /// One JSON object on a line for each change.
@@ -31,7 +31,8 @@ impl Observer for Lines {
 
     fn task(&mut self, task: &TaskSummary) {
         let before = self.stages.insert(task.task, task.state).unwrap_or_default();
-        let was_waiting = self.waits.insert(task.task, task.is_waiting) == Some(true);
+        let was_waiting = self.waiting.remove(&task.task);
+        self.waiting.extend(task.is_waiting.then_some(task.task));
         let lead = format!("Task {} ({})", task.task, task.title);
         let figures =
             format!("{}, {}", elapsed(Duration::from_secs(task.seconds)), dollars(task.cost_usd));

@@ -64,12 +64,15 @@ pub fn cancel(
 
 /// Adds `summary` to `output`.
 pub fn describe(output: &mut Output, summary: &Summary, detail: Detail) {
+    let has_begun = summary.tasks.iter().any(|task| {
+        !matches!(task.state, Stage::Pending | Stage::Ticked) || !task.sessions.is_empty()
+    });
     let is_shown = |task: &&TaskSummary| match detail {
         Detail::Status => {
             matches!(task.state, Stage::Working | Stage::Landing | Stage::Failed)
                 || task.needs_review()
         }
-        Detail::Outcome => task.state != Stage::Ticked,
+        Detail::Outcome => task.state != Stage::Ticked && has_begun,
     };
     let shown: Vec<&TaskSummary> = summary.tasks.iter().filter(is_shown).collect();
     if detail != Detail::Outcome {

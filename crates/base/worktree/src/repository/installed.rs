@@ -8,15 +8,15 @@ use anyhow::{Context, Result};
 
 use crate::history::{parallel, symlink};
 
-/// Changes the text of a launcher or a path file from the first root to the second, if it is one.
+/// Given a file's path and a way to read it, gives the text to write in its place, if any.
 type Relocate<'a> = &'a (dyn Fn(&Path, &dyn Fn() -> Option<String>) -> Option<String> + Sync);
 
 /// Copies the files and folders at `paths` from the root `from` to the root `to`, with their times.
-/// Links into `from` come to lead into `to`. `relocate` is given each file's path and a way to read
-/// it, and may give the text to write in its place.
+/// Links into `from` come to lead into `to`.
 pub fn copy_installed(from: &Path, to: &Path, paths: &[PathBuf], relocate: Relocate) -> Result<()> {
     let copy = |path: &Path| -> io::Result<Vec<PathBuf>> {
-        let (source, target) = (from.join(path), to.join(path));
+        let source = from.join(path);
+        let target = to.join(path);
         let metadata = fs::symlink_metadata(&source)?;
         if metadata.is_dir() {
             fs::create_dir_all(&target)?;
