@@ -1,12 +1,15 @@
 //! A worktree of Tenter's own, which is on no branch.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, thread};
 
 use anyhow::{Context, Result};
 
 use super::{Repository, git, text};
 use crate::slashed;
+
+/// Removing a file mostly waits for the disk, so this is not the number of cores.
+const REMOVING_THREADS: usize = 16;
 
 /// A worktree that is linked to a [`Repository`].
 #[derive(Debug)]
@@ -41,7 +44,7 @@ impl Repository {
 
     /// Removes `worktree` with all that is in it, also if it is half made or half removed.
     pub fn remove_worktree(&self, worktree: &LinkedWorktree) {
-        let _ = fs::remove_dir_all(&worktree.root);
+        remove_folder(&worktree.root);
         let _listing = self.lock_worktrees();
         let _ = text(
             git(&self.root).args(["worktree", "remove", "--force", "--force"]).arg(&worktree.root),
@@ -117,5 +120,33 @@ impl LinkedWorktree {
 
     fn ask(&self, arguments: &[&str]) -> Result<String> {
         text(git(&self.root).args(arguments), b"")
+    }
+}
+
+/// Removes `top`, the deepest folders first and many at a time. No link is followed.
+fn remove_folder(top: &Path) {
+    let subfolders = |folder: &PathBuf| {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries
+            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+            .map(|entry| entry.path())
+    };
+    let mut levels: Vec<Vec<PathBuf>> = Vec::new();
+    let mut level = vec![top.to_owned()];
+    while !level.is_empty() {
+        let next =
+            level.iter().filter(|folder| !folder.is_symlink()).flat_map(subfolders).collect();
+        levels.push(std::mem::replace(&mut level, next));
+    }
+    for level in levels.iter().rev() {
+        thread::scope(|scope| {
+            for share in level.chunks(level.len().div_ceil(REMOVING_THREADS)) {
+                scope.spawn(move || {
+                    for folder in share {
+                        let _ = fs::remove_dir_all(folder);
+                    }
+                });
+            }
+        });
     }
 }

@@ -81,7 +81,10 @@ impl Runner {
     /// How many of the tasks are really done in what the run has produced.
     fn really_done(self, sandbox: &Sandbox) -> usize {
         let branch = if self == Self::Tenter { "tenter/plan" } else { "main" };
-        sandbox.shell(&format!("git grep -l '^ok$' {branch} -- '*.txt' || true")).lines().count()
+        let is_done = |task: &usize| {
+            sandbox.shell(&format!("git show {branch}:{task}.txt || true")) == "ok\n"
+        };
+        (1..=6).filter(is_done).count()
     }
 }
 
