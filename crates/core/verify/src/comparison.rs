@@ -159,7 +159,7 @@ impl Comparison<'_> {
         for test in run.tests().filter(has_run).filter(|test| !ids_then.contains(&test.id)) {
             *arrivals.entry(&test.name).or_default() += 1;
         }
-        let skipped: BTreeSet<_> = run.tests_that(Status::Skipped).map(|test| &test.name).collect();
+        let skipped: BTreeSet<_> = run.tests_that(Status::Skipped).map(|test| &test.id).collect();
         let gone = starting.tests().filter(has_run).filter(|test| !ids_now.contains(&test.id));
         let lost = gone.filter_map(|test| {
             let name = self.files.renames.get(&test.name).unwrap_or(&test.name);
@@ -167,7 +167,7 @@ impl Comparison<'_> {
                 *moved -= 1;
                 return None;
             }
-            let kind = if skipped.contains(name) {
+            let kind = if skipped.contains(&test.id) {
                 ConcernKind::SkippedTest
             } else {
                 ConcernKind::MissingTest

@@ -46,7 +46,7 @@ fn assert_a_loop_runs(sandbox: &Sandbox) {
     let client = sandbox.bare_client().with(["--allowedTools", "Bash"]);
     client.model.will([done(), bash("touch fixed"), done()]);
     assert_has(
-        &client.run("ralph --check 'rm fixed' fix it").told_user(),
+        &client.run("ralph --check 'test -f fixed' fix it").told_user(),
         &["verified, after 2 iterations"],
     );
 }

@@ -113,7 +113,7 @@ fn a_subagent_that_an_api_error_ends_is_not_left_running() {
     let sandbox = Sandbox::new(&[]);
     let client = sandbox.client();
     client.model.intercept(|request| request.subtask().map(|_| Turn::error()));
-    client.model.will([agent("doomed", "", false), done()]);
+    client.model.will([agent("doomed", "", false), bash("echo done >notes.md"), done()]);
     let status = sandbox.status(&client.run("ultrawork --check true do it").session);
     assert_eq!(
         (&status["outcome"], &status["agents"][0]["state"]),
