@@ -42,14 +42,18 @@ pub(crate) fn write_whole(file: &Path, content: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
         let folder = file.parent().unwrap_or(file);
         let mut draft = tempfile::NamedTempFile::new_in(folder).or_else(|_| {
-            let mut folders = fs::DirBuilder::new();
-            #[cfg(unix)]
-            std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-            folders.recursive(true).create(folder)?;
+            create_private_folder(folder)?;
             tempfile::NamedTempFile::new_in(folder)
         })?;
         draft.write_all(content)?;
         draft.persist(file).map(drop).map_err(|failure| failure.error)
     };
     write().with_context(|| format!("cannot write {}", file.display()))
+}
+
+pub(super) fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut folders = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+    folders.recursive(true).create(folder)
 }

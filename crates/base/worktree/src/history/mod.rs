@@ -75,6 +75,8 @@ impl History {
         added_folders: &[PathBuf],
         scope: &dyn Scope,
     ) -> Result<Self> {
+        contents::create_private_folder(folder)
+            .with_context(|| format!("cannot write {}", folder.display()))?;
         let mut history = Self::empty(folder);
         let outside =
             added_folders.iter().filter(|it| !it.starts_with(root) && !root.starts_with(it));
