@@ -195,12 +195,6 @@ fn large_inputs() {
         "prompt",
         json!({"prompt": format!("ralph fix this\n{text}")}),
     );
-    beside_cat(
-        "5 MB Bash result",
-        &sandbox,
-        "post-tool-bash",
-        json!({"tool_response": {"stdout": text}}),
-    );
     beside_cat("5 MB failure", &sandbox, "post-tool-failure", json!({"error": text}));
     beside_cat(
         "5 MB Write",
