@@ -69,8 +69,12 @@ impl Client<'_> {
 
     /// The client's command, without arguments. A hang ends as a failure.
     pub fn command(&self) -> Command {
+        self.command_for("3m")
+    }
+
+    fn command_for(&self, time: &str) -> Command {
         let mut command = self.sandbox.command("timeout");
-        self.connect(command.arg("180").arg(client_program()));
+        self.connect(command.arg(time).arg(client_program()));
         command
     }
 
@@ -113,9 +117,9 @@ impl Client<'_> {
         self.finish(messages)
     }
 
-    /// A client that stays open between prompts.
+    /// A client that stays open between prompts, long enough to outlast a build from nothing.
     pub fn open(&self) -> Conversation<'_> {
-        let mut command = self.command();
+        let mut command = self.command_for("20m");
         command.args(STREAM).args(["--input-format", "stream-json"]).args(&self.arguments);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();

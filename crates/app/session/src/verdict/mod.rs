@@ -10,7 +10,7 @@ mod scope;
 mod scratch;
 mod versions;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -301,10 +301,11 @@ impl<'a> Verifier<'a> {
         true
     }
 
+    /// A file that is as it was at the start may have been cached in between, by an earlier run.
     fn remove_stale_caches(&self) {
-        let changed_earlier =
-            self.attempts().last().into_iter().flat_map(|last| last.after.changed_paths());
-        for path in self.now.changed_paths().chain(changed_earlier) {
+        let earlier = self.attempts().iter().flat_map(|attempt| [&attempt.before, &attempt.after]);
+        let paths: BTreeSet<_> = earlier.chain([&self.now]).flat_map(Tree::changed_paths).collect();
+        for path in paths {
             for cache in stale_caches(&self.root.join(path_of(path))) {
                 let _ = std::fs::remove_file(cache);
             }
