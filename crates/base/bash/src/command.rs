@@ -1,7 +1,7 @@
 //! One command of a line, in normal form.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tenter_text::listed;
 
@@ -115,11 +115,6 @@ impl Command {
     /// The absolute path that `word` names for this command.
     pub fn path(&self, word: &Word) -> Option<PathBuf> {
         word.path_from(self.folder.as_deref())
-    }
-
-    /// Whether it runs in `folder`.
-    pub fn runs_in(&self, folder: &Path) -> bool {
-        self.folder.as_deref() == Some(&crate::normalise(folder))
     }
 
     /// Whether it has surely run by the time that any later command does.

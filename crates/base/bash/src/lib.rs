@@ -120,8 +120,3 @@ impl Shell {
 pub fn read(line: &str, start: Start) -> Result<Script, Unreadable> {
     Shell::Bash.read(line, start)
 }
-
-/// The commands that the PowerShell line would run: `ri -Recurse .\a` is given as `rm -r ./a`.
-pub fn read_powershell(line: &str, start: Start) -> Result<Script, Unreadable> {
-    Shell::PowerShell.read(line, start)
-}

@@ -102,12 +102,6 @@ impl Agent {
         Some(self.worked? + current)
     }
 
-    /// Whether it has been at work at any time in the last `span`.
-    pub fn has_worked_within(&self, span: Duration, now: Tick) -> bool {
-        self.state() == AgentState::Running
-            || self.since.is_some_and(|stopped| now.since(stopped) < span)
-    }
-
     /// Its type and description, for a message.
     pub fn title(&self) -> String {
         let kind = tenter_text::one_line(&self.kind, 60);
