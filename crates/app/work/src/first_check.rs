@@ -64,7 +64,7 @@ pub(crate) fn first_check(shared: &Shared) -> Result<Option<Tip>> {
 fn has_started(root: &Path, part: &Part, run: &Run) -> bool {
     let lacks_packages =
         run.passed() == 0 && lacks_packages(&run.output, &part.command, &root.join(&part.folder));
-    run.exit_code.is_some_and(|code| code != 126 && code != 127) && !lacks_packages
+    run.has_answered() && !lacks_packages
 }
 
 /// The command or the script that names the user's checkout, other than for its packages.

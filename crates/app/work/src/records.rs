@@ -166,11 +166,14 @@ impl<'a> StoredRun<'a> {
     /// The runs of every repository, the latest first.
     pub fn all(workspace: &'a Workspace) -> Result<Vec<Self>> {
         let projects = workspace.store.projects()?;
-        let mut runs: Vec<Self> =
-            projects.iter().flat_map(|it| children(&it.child("runs"))).map(Self).collect();
-        runs.retain(|run| run.record().is_ok_and(|record| !record.branch.is_empty()));
-        runs.sort_by_cached_key(|run| Reverse(run.record().unwrap_or_default().started));
-        Ok(runs)
+        let runs = projects.iter().flat_map(|it| children(&it.child("runs"))).map(Self);
+        let with_start = |run: Self| {
+            let record = run.record().ok().filter(|record| !record.branch.is_empty())?;
+            Some((record.started, run))
+        };
+        let mut runs: Vec<_> = runs.filter_map(with_start).collect();
+        runs.sort_by_key(|(started, _)| Reverse(*started));
+        Ok(runs.into_iter().map(|(_, run)| run).collect())
     }
 
     /// Whether it belongs to the repository of `workspace`.

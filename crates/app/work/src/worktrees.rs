@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 use tenter_client::shell::ShellEnvironment;
-use tenter_toolchains::{Role, is_generated_folder, role};
+use tenter_toolchains::{Role, is_generated_on_disk, role};
 use tenter_worktree::{LinkedWorktree, Repository, resolve};
 
 use crate::packages::{self, Prepared};
@@ -163,11 +163,7 @@ impl Worktree {
 
 /// Whether `path`, from `root`, is a log, a cache or a build's output.
 pub(crate) fn is_left_by_tools(root: &Path, path: &str) -> bool {
-    let is_generated = |(end, _): (usize, &str)| {
-        let folder = root.join(&path[..end]);
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        is_generated_folder(&name, &|sibling| folder.with_file_name(sibling).exists())
-    };
+    let is_generated = |(end, _): (usize, &str)| is_generated_on_disk(&root.join(&path[..end]));
     role(path) == Role::ByProduct
         || path.match_indices('/').any(is_generated)
         || tenter_client::is_clients_own(&root.join(path))

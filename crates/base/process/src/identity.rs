@@ -43,10 +43,9 @@ impl ProcessIdentity {
 
 /// `None` also for a process that has exited and waits for its parent to notice.
 fn start_time(id: u32) -> Option<String> {
-    let stat = fs::read(format!("/proc/{id}/stat")).ok()?;
-    let stat = String::from_utf8_lossy(&stat);
-    // "id (name) state …", where the name may hold anything and the start time is field 22.
-    let (state, later_fields) = stat.rsplit_once(") ")?.1.split_once(' ')?;
+    let stat = crate::parent::stat_after_name(id)?;
+    // The state is field 3, and the start time field 22.
+    let (state, later_fields) = stat.split_once(' ')?;
     if state == "Z" { None } else { later_fields.split(' ').nth(18).map(String::from) }
 }
 

@@ -46,7 +46,11 @@ pub fn ancestors() -> impl Iterator<Item = Ancestor> {
 }
 
 pub(crate) fn parent_of(id: u32) -> Option<u32> {
+    stat_after_name(id)?.split(' ').nth(1)?.parse().ok()
+}
+
+/// The end of Linux's "id (name) state parent …", where the name may hold anything.
+pub(crate) fn stat_after_name(id: u32) -> Option<String> {
     let stat = fs::read(format!("/proc/{id}/stat")).ok()?;
-    // "id (name) state parent …", where the name may hold anything.
-    String::from_utf8_lossy(&stat).rsplit_once(") ")?.1.split(' ').nth(1)?.parse().ok()
+    Some(String::from_utf8_lossy(&stat).rsplit_once(") ")?.1.into())
 }

@@ -7,7 +7,7 @@ use hook_contract::{PermissionMode, Session};
 use tenter_config::Workspace;
 use tenter_store::Folder;
 
-use crate::transcript::{AgentFiles, Transcript};
+use crate::transcript::{AgentFiles, Cursor, Transcript};
 
 /// Who is speaking, and where the client keeps what was said.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +52,11 @@ impl Conversation {
     /// The transcript, if there is one.
     pub fn transcript(&self) -> Option<Transcript> {
         Transcript::open(self.transcript_path.as_deref()?)
+    }
+
+    /// Where the transcript ends now, or its start if there is none.
+    pub fn transcript_end(&self) -> Cursor {
+        self.transcript().map(|transcript| transcript.end()).unwrap_or_default()
     }
 
     /// The id and type of the subagent that speaks, unless it is one of the client's own.

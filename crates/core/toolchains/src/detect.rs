@@ -3,7 +3,7 @@
 use tenter_text::listed;
 
 use crate::ecosystems::TOOLCHAINS;
-use crate::files::{FilePath, Folder};
+use crate::files::{FilePath, Folder, is_within};
 use crate::roles::is_test_folder;
 use crate::toolchain::{Toolchain, ecosystem_of};
 use crate::{Ecosystem, Files, Role, Route, role, route};
@@ -130,10 +130,6 @@ fn add_nested<'a>(files: &dyn Files, top: &Folder<'a>, stacks: &mut Vec<Stack<'a
             stacks.push(inner);
         }
     }
-}
-
-fn is_within(path: &str, folder: &str) -> bool {
-    crate::files::ancestors(path).any(|ancestor| ancestor == folder)
 }
 
 /// Whether `folder` is, or lies in, a folder of tests.

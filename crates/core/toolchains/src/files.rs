@@ -79,6 +79,11 @@ pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path)))
 }
 
+/// Whether `path` is `folder` or lies in it.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    ancestors(path).any(|ancestor| ancestor == folder)
+}
+
 /// The path of `absolute` in the tree at `root`.
 pub(crate) fn relative_to(root: &Path, absolute: &Path) -> Option<String> {
     Some(absolute.strip_prefix(root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))

@@ -31,10 +31,12 @@ pub use commands::{
 };
 pub use detect::{Detected, detect};
 pub use exits::exits_when_loaded;
-pub use files::{Disk, Files};
+pub use files::{Disk, Files, is_within};
 pub use inventory::{DeclaredTest, declared_tests};
 pub use report::{Reader, Status, Test, TestReport, is_routine_line};
-pub use roles::{Role, is_dependency_folder, is_generated_folder, is_settings_folder, role};
+pub use roles::{
+    Role, is_dependency_folder, is_generated_folder, is_generated_on_disk, is_settings_folder, role,
+};
 pub use route::{Route, route};
 pub use scratch::{scratch_environment, stale_caches, steers_tests};
 pub use toolchain::{Ecosystem, ecosystem_of};

@@ -1,5 +1,7 @@
 //! What a file or folder is to a check, going by its path alone.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 use tenter_text::listed;
 
@@ -128,4 +130,10 @@ pub fn is_dependency_folder(name: &str) -> bool {
 /// Whether the folder `name` holds settings that count even when git ignores them.
 pub fn is_settings_folder(name: &str) -> bool {
     TOOLCHAINS.iter().any(|toolchain| listed(toolchain.settings_folders, name))
+}
+
+/// [`is_generated_folder`] for a folder on the disk.
+pub fn is_generated_on_disk(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    is_generated_folder(&name, &|sibling| folder.with_file_name(sibling).exists())
 }

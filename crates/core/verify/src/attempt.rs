@@ -131,7 +131,7 @@ impl Run {
     }
 
     /// Whether the command got as far as giving an answer: it was found, and ended by itself.
-    pub(crate) fn has_answered(&self) -> bool {
+    pub fn has_answered(&self) -> bool {
         self.exit_code.is_some_and(|code| code != 126 && code != 127)
     }
 }

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use tenter_text::listed;
-use tenter_toolchains::{DeclaredTest, Role, Version, may_hide_tests, role};
+use tenter_toolchains::{DeclaredTest, Role, Version, is_within, may_hide_tests, role};
 
-use crate::spelling::is_within;
 use crate::{Attempt, Case, Concern, ConcernKind, Outputs, Part, declared_in};
 
 /// A file of one of these types is test data, wherever it is, if only tests name it.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use tenter_text::{holds_word, list};
-use tenter_toolchains::{Role, Status, ecosystem_of, role};
+use tenter_toolchains::{Role, Status, ecosystem_of, is_within, role};
 
 use crate::{Attempt, Case, Part, declared_in};
 
@@ -143,9 +143,4 @@ fn variable_behind_skips(case: &Case, attempt: &Attempt) -> Option<String> {
         let source = String::from_utf8(case.versions.current(file).ok()??).ok()?;
         attempt.variables.iter().find(|name| name.len() > 1 && holds_word(&source, name)).cloned()
     })
-}
-
-pub(crate) fn is_within(path: &str, folder: &str) -> bool {
-    folder.is_empty()
-        || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

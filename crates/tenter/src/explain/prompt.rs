@@ -54,10 +54,7 @@ fn with_full_command(context: &Context, prompt: &str) -> String {
     let Some(command) = prompt.strip_prefix('/') else { return prompt.into() };
     let name = command.split_whitespace().next().unwrap_or_default();
     let is_tenters = ["cancel", "start"].contains(&name) || Mode::is_built_in(name);
-    let folders = [
-        Some(context.project.root.join(".claude")),
-        tenter_client::variables::client_folder(std::env::home_dir().as_deref()),
-    ];
+    let folders = [Some(context.project.root.join(".claude")), context.folders.client.clone()];
     let is_users = folders.iter().flatten().any(|folder| {
         folder.join(format!("commands/{name}.md")).is_file()
             || folder.join(format!("skills/{name}/SKILL.md")).is_file()

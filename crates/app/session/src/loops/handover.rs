@@ -169,7 +169,7 @@ impl<'a> OpenSession<'a> {
         let old = OpenSession { state, workspace: self.workspace, conversation };
         self.workspace.store.attempt(Checkpoint::save(&old));
         old.state.write(&Successor(Some(self.state.id())))?;
-        let cursor = self.conversation.transcript().map(|it| it.end()).unwrap_or_default();
+        let cursor = self.conversation.transcript_end();
         old.state.hand_loops_to(&self.state, |stored| {
             move_belongings(&old.state, &self.state)?;
             stored.cursor = cursor;

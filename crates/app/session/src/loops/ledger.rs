@@ -280,11 +280,7 @@ pub fn resume(session: &OpenSession) -> Result<Option<Notice>> {
     let resumed = session.state.update_loop(|stored| {
         // A refusal from before the pause must not pause it again.
         if !stored.run.is_driving() {
-            stored.cursor = session
-                .conversation
-                .transcript()
-                .map(|transcript| transcript.end())
-                .unwrap_or_default();
+            stored.cursor = session.conversation.transcript_end();
         }
         stored.turn.clone_from(&session.conversation.turn);
         stored.run.resume(session.state.now())

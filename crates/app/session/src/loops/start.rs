@@ -81,7 +81,7 @@ pub fn start(
         is_end_told: false,
         origin,
         host: Host::current(),
-        cursor: conversation.transcript().map(|transcript| transcript.end()).unwrap_or_default(),
+        cursor: conversation.transcript_end(),
     };
     let folder = state.folder_of(&stored);
     let setup = verdict::setup(&order.terms, order.parts, &environment);

@@ -161,8 +161,7 @@ impl<'a> Verifier<'a> {
     /// The files that have changed since the last stop, without what runs and servers write.
     pub fn changes_since_last_stop(&self) -> Result<Vec<String>> {
         let LastTree(last) = self.folder.read()?;
-        let outputs = Outputs::of(self.parts(), self.attempts(), &self.versions());
-        Ok(outputs.changes(&last, &self.now).into_iter().map(String::from).collect())
+        Ok(self.outputs().changes(&last, &self.now).into_iter().map(String::from).collect())
     }
 
     /// How the work stands by the attempts so far.
@@ -310,6 +309,10 @@ impl<'a> Verifier<'a> {
                 let _ = std::fs::remove_file(cache);
             }
         }
+    }
+
+    fn outputs(&self) -> Outputs {
+        Outputs::of(self.parts(), self.attempts(), &self.versions())
     }
 
     fn versions(&self) -> TreeVersions<'_> {

@@ -8,7 +8,7 @@ use tenter_config::Workspace;
 use tenter_store::Folder;
 use tenter_text::Redacted;
 use tenter_toolchains::{Role, Version, role};
-use tenter_verify::{Attempt, Judgement, Outputs, Part, Run};
+use tenter_verify::{Attempt, Judgement, Part, Run};
 use tenter_worktree::Commits;
 
 use super::runner::Place;
@@ -103,9 +103,5 @@ impl Verifier<'_> {
         if let Some(PlanTask { plan_file: Some(path), .. }) = &self.setup.plan_task {
             self.now.0.remove(path);
         }
-    }
-
-    fn outputs(&self) -> Outputs {
-        Outputs::of(self.parts(), self.attempts(), &self.versions())
     }
 }

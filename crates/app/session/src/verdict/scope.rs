@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tenter_config::Workspace;
 use tenter_text::listed;
-use tenter_toolchains::{Role, is_generated_folder, is_settings_folder, role};
+use tenter_toolchains::{Role, is_generated_on_disk, is_settings_folder, role};
 use tenter_verify::Part;
 use tenter_worktree::{Scope, resolve};
 
@@ -37,8 +37,7 @@ impl WorkScope {
 
 impl Scope for WorkScope {
     fn is_generated(&self, path: &Path) -> bool {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        is_generated_folder(&name, &|sibling| path.with_file_name(sibling).exists())
+        is_generated_on_disk(path)
     }
 
     fn is_foreign(&self, path: &Path) -> bool {

@@ -124,8 +124,7 @@ impl Permissions {
         if self.restrictions.is_empty() {
             return Vec::new();
         }
-        let script = tenter_bash::read(line, Start::in_folder(cwd));
-        let commands = script.unwrap_or_else(|unreadable| unreadable.legible).commands;
+        let commands = legible_commands(line, cwd);
         let spellings = spellings(line, &commands);
         let files: Vec<NamedFile> = commands.iter().flat_map(files::named_by).collect();
         let entered: Vec<PathBuf> =
@@ -190,4 +189,10 @@ fn could_guard(rule: &Rule, file: &NamedFile) -> bool {
     let tools = if file.access == Access::Read { "Read" } else { "Read Edit Write" };
     let could_match = |path: &PathBuf| rule.could_match_path(path) || path.is_dir();
     rule.restricts(tools) && file.spellings().is_none_or(|paths| paths.iter().any(could_match))
+}
+
+/// The commands of `line`, as far as it can be read.
+fn legible_commands(line: &str, cwd: &Path) -> Vec<Command> {
+    let script = tenter_bash::read(line, Start::in_folder(cwd));
+    script.unwrap_or_else(|unreadable| unreadable.legible).commands
 }

@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use tenter_bash::Start;
-
 use super::grants::covers_part;
-use super::{Permissions, Rule, plain_line, spellings};
+use super::{Permissions, Rule, legible_commands, plain_line, spellings};
 use crate::settings::Standing;
 use crate::variables;
 
@@ -36,8 +34,7 @@ impl Permissions {
         if excluded.is_empty() || !self.may_have_sandbox() {
             return None;
         }
-        let script = tenter_bash::read(line, Start::in_folder(cwd));
-        let spellings = spellings(line, &script.unwrap_or_else(|it| it.legible).commands);
+        let spellings = spellings(line, &legible_commands(line, cwd));
         let could_match = |rule: &&Rule| spellings.iter().any(|text| rule.could_match(text));
         excluded.iter().find(could_match).map(|rule| rule.text().to_owned())
     }

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use tenter_bash::{Command, Start};
+use tenter_bash::Command;
 use tenter_text::{is_assignment, quote_argument};
 use tenter_worktree::resolve;
 
+use super::legible_commands;
 use super::plain_line::{self, Part, value_of, without_wrappers};
 
 /// How many wrappers within wrappers are looked through.
@@ -100,8 +101,7 @@ pub fn wrapped_checks(line: &str, cwd: &Path) -> Vec<WrappedCheck> {
     for _ in 0..DEEPEST_NESTING {
         let start = found.len();
         for WrappedCheck { line, cwd } in &outer {
-            let script = tenter_bash::read(line, Start::in_folder(cwd));
-            let commands = script.unwrap_or_else(|unreadable| unreadable.legible).commands;
+            let commands = legible_commands(line, cwd);
             found.extend(commands.iter().filter_map(|command| {
                 let cwd = command.folder.as_ref().unwrap_or(cwd).clone();
                 Some(WrappedCheck { line: handed_to_check(command)?, cwd })
